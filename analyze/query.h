@@ -1,0 +1,53 @@
+/* Runs analyzers and the user's SQL on one run of a database, seen through filters. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "analyze/table.h"
+#include "store/builder.h"
+
+/* Defined in analyze/filter.h. NULL stands for no filter. */
+struct filter;
+struct query;
+
+/* A connection has one query at a time. The filter must outlive it. */
+struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err);
+void query_close(struct query *q);
+/* Turns to another run of the same database; cheap enough to do for thousands. */
+bool query_select_run(struct query *q, int64_t run, struct error *err);
+/* The metric that weighted analyzers show; NULL for the run's default. */
+bool query_select_metric(struct query *q, const char *name, struct error *err);
+
+struct query_metric {
+    const char *name; /* NULL if the run has no metric */
+    enum unit unit;
+    bool on_device, estimated;
+};
+struct query_metric query_metric(const struct query *q);
+
+/* A value for an analyzer's @param. A list of them ends with a NULL name; NULL is no list. */
+struct parameter {
+    const char *name;
+    struct cell value;
+};
+
+/* Whether the run has the data that a built-in analyzer's @needs asks for. If it does not,
+ * query_rows() gives no rows and leaves a remark that says what to record instead. */
+bool query_can_run(struct query *q, const char *analyzer);
+/* A built-in analyzer, by name. NULL on failure. Close the rows before the query. */
+struct rows *query_rows(struct query *q, const char *analyzer, const struct parameter *parameters,
+                        struct error *err);
+/* The same, read into a table: at most `limit` rows, or all for 0. */
+struct table *query_table(struct query *q, const char *analyzer, const struct parameter *parameters,
+                          size_t limit, struct error *err);
+/* SQL text with an optional analyzer's header. It may use the scope's views and functions, and
+ * cannot change the database. `origin` names it in errors. */
+struct rows *query_sql(struct query *q, const char *origin, struct str sql,
+                       const struct parameter *parameters, struct error *err);
+
+/* What the user should know about the results so far, such as a pattern that matched nothing.
+ * Returns the next remark, or NULL. */
+const char *query_next_remark(struct query *q);
+
+/* What a raw trace's import must keep for an analyzer under this filter. */
+enum keep query_needs(const char *analyzer, const struct filter *filter);

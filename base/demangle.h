@@ -1,0 +1,12 @@
+/* Readable names for C++ and Rust symbols. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* The demangled name, kept in `scratch`, or `name` itself if it is not mangled. Half-demangled
+ * Rust names are mended and lose their hash. */
+struct str demangle(struct str name, struct buffer *scratch);
+
+/* The part of a signature that people call it by: no return type, scope, template arguments or
+ * parameters. "void at::native::fill<float>(float*)" gives "fill". */
+struct str demangle_short_name(struct str signature);

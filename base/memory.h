@@ -1,0 +1,19 @@
+/* Allocation that cannot fail: without memory the process ends with status 2. Sizes that come
+ * from a file must be checked against the bytes really present before they get here. */
+#pragma once
+
+#include <stddef.h>
+#include <stdlib.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#ifndef MIN
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#endif
+
+/* A zeroed array; never NULL, even for a count of 0. Release it with free(). */
+void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#define NEW(type) ((type *)memory_new(1, sizeof(type)))
+#define NEW_ARRAY(type, count) ((type *)memory_new((count), sizeof(type)))

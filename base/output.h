@@ -1,0 +1,16 @@
+/* An output file that appears whole or not at all: it is written under another name, then moved
+ * into place. "-" is standard output; a device or a pipe is written directly. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+struct output;
+
+struct output *output_open(const char *path, struct error *err);
+/* Write errors need no checks along the way: output_commit() reports them. */
+FILE *output_stream(struct output *out);
+bool output_commit(struct output *out, struct error *err);
+/* Discards what was not committed. Accepts NULL. */
+void output_close(struct output *out);

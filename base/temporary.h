@@ -1,0 +1,16 @@
+/* Temporary files that are removed when they are released, at exit, and on a fatal signal. */
+#pragma once
+
+#include "base/error.h"
+
+struct temporary {
+    char *path; /* NULL once released */
+    int fd;
+};
+
+/* An empty file in the folder of `beside`, so that it can be renamed to it; in $TMPDIR if NULL. */
+bool temporary_create(struct temporary *file, const char *beside, struct error *err);
+/* Closes the file and removes its name, if it still has it. Accepts a zeroed struct. */
+void temporary_release(struct temporary *file);
+/* Removes every temporary file. Safe in a signal handler. */
+void temporary_remove_all(void);

@@ -1,0 +1,26 @@
+/* Makes text from a trace safe and fit to show. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* Appends valid UTF-8 in which control characters, which a terminal would obey and XML forbids,
+ * are spelled out: \x1b. */
+void text_add_printable(struct buffer *out, struct str text);
+/* The same, escaped for the content or a quoted attribute of HTML, SVG or XML. */
+void text_add_markup(struct buffer *out, struct str text);
+/* The same, escaped to be literal text in Markdown, also inside a table. */
+void text_add_markdown(struct buffer *out, struct str text);
+
+/* The terminal cells that printable text takes. */
+size_t text_width(struct str printable);
+/* Appends printable text in at most `width` cells. A long C++ name first loses its template
+ * arguments and parameters; then the middle gives way to an ellipsis. */
+void text_add_fitted(struct buffer *out, struct str printable, size_t width);
+
+/* Keeps the candidate that is nearest to a mistyped word, if any is near: for "did you mean". */
+struct suggestion {
+    const char *typed;
+    const char *best; /* starts NULL */
+    size_t distance;
+};
+void suggestion_consider(struct suggestion *suggestion, const char *candidate);

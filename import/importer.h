@@ -1,0 +1,43 @@
+/* A format: how to recognize it and how to read it. A new one is a file that defines
+ * `const struct importer NAME_importer`, and a line in import/importers.def. */
+#pragma once
+
+#include "base/input.h"
+#include "store/builder.h"
+
+/* The best match wins; a tie is an error that names both. */
+enum match {
+    MATCH_NO,
+    MATCH_MAYBE,   /* nothing speaks against it: a format with no signature */
+    MATCH_SURE,    /* it has the format's signature */
+    MATCH_DIALECT, /* it is a special case of a format that another importer is sure of */
+};
+
+/* Where to look for what a profile only refers to. */
+struct import_options {
+    const char *const *symbol_folders;
+    size_t n_symbol_folders;
+    const char *sysroot;
+};
+
+enum { IMPORTER_HEAD_BYTES = 64 << 10 };
+
+struct importer {
+    const char *name, *summary; /* for --from and the help */
+    /* Importers with the same collector add to the same metrics. NULL stands for `name`. */
+    const char *collector;
+    /* `head` is the start of the content, cut anywhere after IMPORTER_HEAD_BYTES. */
+    enum match (*probe)(struct str head);
+    /* In place of probe(), for a format that its start does not tell, such as an SQLite file's.
+     * It may peek further or use input_as_file(), but consumes nothing. */
+    enum match (*probe_input)(struct input *in);
+    /* False, with `err` set, only if nothing sensible can be read. Anything less is a note. */
+    bool (*read)(struct input *in, struct builder *b, const struct import_options *options,
+                 struct error *err);
+    /* For a collector that saves a folder: if this path exists within one, it alone is read. */
+    const char *folder_member;
+};
+
+#define IMPORTER(name) extern const struct importer name##_importer;
+#include "import/importers.def"
+#undef IMPORTER
