@@ -1,0 +1,108 @@
+"""Headless Chromium for the tests of reports, which it opens from file://.
+
+A test that uses the `page` fixture fails on any console error, and on any request but for the
+files that it opened.
+"""
+
+import json
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.by import By
+
+FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+--disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1280,900""".split()
+
+
+def program(*names):
+    found = next(filter(None, map(shutil.which, names)), None)
+    assert found, f"{names[0]} is not on PATH: run `make deps test`"
+    return found
+
+
+def start_browser():
+    options = webdriver.ChromeOptions()
+    options.binary_location = program("chromium", "chromium-browser", "google-chrome")
+    for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    return webdriver.Chrome(service=Service(program("chromedriver")), options=options)
+
+
+class Page:
+    """One tab. `driver` is Selenium's, for what these few verbs do not cover."""
+
+    def __init__(self, driver):
+        self.driver = driver
+        self.opened = set()
+
+    def open(self, path, fragment="", width=1280, height=900, scripts=True, dark=False):
+        self.driver.get("about:blank")
+        self.devtools(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
+        self.devtools("Emulation.setScriptExecutionDisabled", value=not scripts)
+        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+        self.devtools("Emulation.setEmulatedMedia", features=[scheme])
+        self.opened.add(path.as_uri())
+        self.driver.get(path.as_uri() + fragment)
+
+    def devtools(self, command, **parameters):
+        return self.driver.execute_cdp_cmd(command, parameters)
+
+    def find(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def find_all(self, selector):
+        return self.driver.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        """Of the matches that can be seen."""
+        return [match.text for match in self.find_all(selector) if match.is_displayed()]
+
+    def evaluate(self, expression, *arguments):
+        return self.driver.execute_script(f"return {expression}", *arguments)
+
+    def actions(self):
+        return ActionChains(self.driver, duration=0)
+
+    def settle(self):
+        """Waits for what was put off until the next frame."""
+        self.driver.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
+
+    def complaints(self):
+        """Console errors and stray requests since the last call."""
+        logged = self.driver.get_log("browser")
+        found = [entry["message"] for entry in logged if entry["level"] in ("SEVERE", "WARNING")]
+        for entry in self.driver.get_log("performance"):
+            message = json.loads(entry["message"])["message"]
+            if message["method"] == "Network.requestWillBeSent":
+                url = message["params"]["request"]["url"]
+                if url not in self.opened and not url.startswith(("data:", "about:", "chrome")):
+                    found.append(f"requested {url}")
+        return found
+
+
+@pytest.fixture(scope="session")
+def browser():
+    driver = start_browser()
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture
+def page(browser):
+    tab = Page(browser)
+    tab.complaints()
+    yield tab
+    assert tab.complaints() == []
