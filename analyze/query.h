@@ -3,20 +3,22 @@
 
 #include <sqlite3.h>
 
+#include "analyze/scope.h"
 #include "analyze/table.h"
 #include "store/builder.h"
 
-/* Defined in analyze/filter.h. NULL stands for no filter. */
-struct filter;
 struct query;
 
-/* A connection has one query at a time. The filter must outlive it. */
+/* A connection has one query at a time. The filter may be NULL, and must outlive it. */
 struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err);
 void query_close(struct query *q);
 /* Turns to another run of the same database; cheap enough to do for thousands. */
 bool query_select_run(struct query *q, int64_t run, struct error *err);
 /* The metric that weighted analyzers show; NULL for the run's default. */
 bool query_select_metric(struct query *q, const char *name, struct error *err);
+
+/* For C code that reads the run itself, such as analyze/call_tree.h. */
+struct scope *query_scope(struct query *q);
 
 struct query_metric {
     const char *name; /* NULL if the run has no metric */
@@ -34,7 +36,8 @@ struct parameter {
 /* Whether the run has the data that a built-in analyzer's @needs asks for. If it does not,
  * query_rows() gives no rows and leaves a remark that says what to record instead. */
 bool query_can_run(struct query *q, const char *analyzer);
-/* A built-in analyzer, by name. NULL on failure. Close the rows before the query. */
+/* A built-in analyzer, by name. NULL on failure. Close the rows before starting another
+ * analyzer, and before the query. */
 struct rows *query_rows(struct query *q, const char *analyzer, const struct parameter *parameters,
                         struct error *err);
 /* The same, read into a table: at most `limit` rows, or all for 0. */
