@@ -56,7 +56,7 @@ static bool widen_range(int64_t *range, int64_t value)
 }
 
 /* A total that nobody reads may overflow: it may be one of timestamps, for their min and max. */
-static bool add_rows(struct grouping *g, struct table_call *call)
+static bool add_rows(struct grouping *g, struct packed_call *call)
 {
     for (size_t row = 0; row < g->rows.n_rows; row++) {
         uint32_t group = g->group_of_row[row] = find_group(g, row);
@@ -64,9 +64,9 @@ static bool add_rows(struct grouping *g, struct table_call *call)
         g->groups.items[group].n_known += packed_cell(&g->rows, row, g->n_keys) != PACKED_NULL;
         for (size_t v = 0; v < g->n_values; v++)
             if (!widen_range(range_of(g, group, v), packed_cell(&g->rows, row, g->n_keys + v)) &&
-                (table_call_wants(call, FIRST_RANGE + (int)v * RANGE_COLUMNS + TOTAL) ||
-                 (!v && table_call_wants(call, MEAN))))
-                return table_call_fail(call, "integer overflow");
+                (packed_call_wants(call, FIRST_RANGE + (int)v * RANGE_COLUMNS + TOTAL) ||
+                 (!v && packed_call_wants(call, MEAN))))
+                return packed_call_fail(call, "integer overflow");
     }
     return true;
 }
@@ -92,7 +92,7 @@ static int64_t rounded(double real)
     return number_round(real, &integer) ? integer : PACKED_NULL;
 }
 
-static bool emit_group(const struct grouping *g, struct table_call *call, uint32_t index)
+static bool emit_group(const struct grouping *g, struct packed_call *call, uint32_t index)
 {
     static const double quantiles[] = {[MEDIAN] = 0.5, [P95] = 0.95, [P99] = 0.99};
     const struct group *group = &g->groups.items[index];
@@ -109,20 +109,20 @@ static bool emit_group(const struct grouping *g, struct table_call *call, uint32
         double *values = g->values + group->filled - group->n_known;
         row[STDDEV] = rounded(statistics_deviation(values, group->n_known));
         for (int column = MEDIAN; column <= P99; column++)
-            if (table_call_wants(call, column))
+            if (packed_call_wants(call, column))
                 row[column] =
                     rounded(statistics_quantile(values, group->n_known, quantiles[column]));
     }
-    return table_call_emit(call, row);
+    return packed_call_emit(call, row);
 }
 
-static bool compute_groups(struct table_call *call)
+static bool compute_groups(struct packed_call *call)
 {
-    int64_t n_keys = table_call_integer(call, 1, 1);
+    int64_t n_keys = packed_call_integer(call, 1, 1);
     if (n_keys < 1 || n_keys > MAX_KEYS)
-        return table_call_fail(call, "there must be 1 to 4 keys");
+        return packed_call_fail(call, "there must be 1 to 4 keys");
     struct grouping g = {.n_keys = (size_t)n_keys};
-    if (!table_call_packed(call, 0, g.n_keys, &g.rows))
+    if (!packed_call_rows(call, 0, g.n_keys, &g.rows))
         return false;
     if (!g.rows.n_rows)
         return true;
@@ -131,7 +131,7 @@ static bool compute_groups(struct table_call *call)
 
     bool ok = add_rows(&g, call);
     for (int column = MEDIAN; ok && column <= STDDEV && !g.values; column++)
-        if (table_call_wants(call, column))
+        if (packed_call_wants(call, column))
             gather_values(&g);
     for (uint32_t group = 0; ok && group < g.groups.len; group++)
         ok = emit_group(&g, call, group);
@@ -144,7 +144,7 @@ static bool compute_groups(struct table_call *call)
     return ok;
 }
 
-const struct table_function grouped_function = {
+const struct packed_function grouped_function = {
     .name = "grouped",
     .columns = "key1, key2, key3, key4, count, mean, median, p95, p99, stddev, total, min, max, "
                "total2, min2, max2, total3, min3, max3, total4, min4, max4, total5, min5, max5",

@@ -45,13 +45,13 @@ static struct bin *bin_of(const struct bins *bins, int64_t value)
     return &bins->list.items[low];
 }
 
-static bool compute_histogram(struct table_call *call)
+static bool compute_histogram(struct packed_call *call)
 {
     struct packed rows;
-    int64_t n_bins = table_call_integer(call, 1, 20), least = INT64_MAX, greatest = PACKED_NULL;
+    int64_t n_bins = packed_call_integer(call, 1, 20), least = INT64_MAX, greatest = PACKED_NULL;
     if (n_bins < 1 || n_bins > MAX_BINS)
-        return table_call_fail(call, "there must be 1 to 100000 bins");
-    if (!table_call_packed(call, 0, 1, &rows))
+        return packed_call_fail(call, "there must be 1 to 100000 bins");
+    if (!packed_call_rows(call, 0, 1, &rows))
         return false;
     for (size_t row = 0; row < rows.n_rows; row++) {
         int64_t value = packed_cell(&rows, row, 0);
@@ -63,18 +63,18 @@ static bool compute_histogram(struct table_call *call)
 
     struct bins bins = {0};
     lay_out_bins(&bins, least, greatest + (greatest < INT64_MAX), n_bins,
-                 table_call_integer(call, 2, 0));
+                 packed_call_integer(call, 2, 0));
     for (size_t row = 0; row < rows.n_rows; row++)
         if (packed_cell(&rows, row, 0) != PACKED_NULL)
             bin_of(&bins, packed_cell(&rows, row, 0))->count++;
     bool ok = true;
     VEC_FOR (bin, &bins.list)
-        ok = ok && table_call_emit(call, (int64_t[]){bin->low, bin->high, bin->count});
+        ok = ok && packed_call_emit(call, (int64_t[]){bin->low, bin->high, bin->count});
     VEC_FREE(&bins.list);
     return ok;
 }
 
-const struct table_function histogram_function = {
+const struct packed_function histogram_function = {
     .name = "histogram",
     .columns = "low, high, count",
     .arguments = "packed_rows, n_bins, logarithmic",

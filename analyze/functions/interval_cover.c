@@ -101,7 +101,7 @@ static const struct state *state_at(const struct sweep *s, int64_t now)
     return &s->states.items[low];
 }
 
-static bool emit_window(struct sweep *s, struct table_call *call, struct interval window,
+static bool emit_window(struct sweep *s, struct packed_call *call, struct interval window,
                         int64_t id)
 {
     uint8_t combinations[N_COMBINATIONS];
@@ -120,23 +120,23 @@ static bool emit_window(struct sweep *s, struct table_call *call, struct interva
         int64_t depth_ns;
         if (__builtin_mul_overflow(until - now, (int64_t)state->depth, &depth_ns) ||
             __builtin_add_overflow(tally->depth_ns, depth_ns, &tally->depth_ns))
-            return table_call_fail(call, "integer overflow");
+            return packed_call_fail(call, "integer overflow");
         now = until;
         state++;
     } while (now < window.end);
 
     for (size_t i = 0; i < n_combinations; i++) {
         struct tally *tally = &s->tallies[combinations[i]];
-        if (!table_call_emit(call,
-                             (int64_t[]){window.lane, id, window.start, window.end, combinations[i],
-                                         tally->dur_ns, tally->depth_ns, tally->max_depth}))
+        if (!packed_call_emit(call, (int64_t[]){window.lane, id, window.start, window.end,
+                                                combinations[i], tally->dur_ns, tally->depth_ns,
+                                                tally->max_depth}))
             return false;
         *tally = (struct tally){0};
     }
     return true;
 }
 
-static bool cover_lanes(struct sweep *s, struct table_call *call, const struct intervals *set)
+static bool cover_lanes(struct sweep *s, struct packed_call *call, const struct intervals *set)
 {
     for (size_t at = 0; at < set->len;) {
         struct interval whole = set->items[at];
@@ -148,7 +148,7 @@ static bool cover_lanes(struct sweep *s, struct table_call *call, const struct i
     return true;
 }
 
-static bool cover_windows(struct sweep *s, struct table_call *call, const struct intervals *set)
+static bool cover_windows(struct sweep *s, struct packed_call *call, const struct intervals *set)
 {
     struct intervals windows;
     bool ok = intervals_from_argument(call, 1, &windows);
@@ -162,19 +162,19 @@ static bool cover_windows(struct sweep *s, struct table_call *call, const struct
     return ok;
 }
 
-static bool compute_cover(struct table_call *call)
+static bool compute_cover(struct packed_call *call)
 {
     struct sweep s = {0};
     struct intervals set;
     bool ok = intervals_from_argument(call, 0, &set) &&
-              (table_call_has(call, 1) ? cover_windows : cover_lanes)(&s, call, &set);
+              (packed_call_has(call, 1) ? cover_windows : cover_lanes)(&s, call, &set);
     free(set.items);
     VEC_FREE(&s.states);
     VEC_FREE(&s.open);
     return ok;
 }
 
-const struct table_function interval_cover_function = {
+const struct packed_function interval_cover_function = {
     .name = "interval_cover",
     .columns = "lane, window_id, start_ns, end_ns, classes, dur_ns, depth_ns, max_depth",
     .arguments = "packed_intervals, packed_windows",

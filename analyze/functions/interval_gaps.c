@@ -1,7 +1,7 @@
 /* interval_gaps(): see intervals.h. */
 #include "analyze/functions/intervals.h"
 
-static bool compute_gaps(struct table_call *call)
+static bool compute_gaps(struct packed_call *call)
 {
     struct intervals set;
     bool ok = intervals_from_argument(call, 0, &set);
@@ -18,7 +18,7 @@ static bool compute_gaps(struct table_call *call)
     return ok;
 }
 
-const struct table_function interval_gaps_function = {
+const struct packed_function interval_gaps_function = {
     .name = "interval_gaps",
     .columns = "lane, ts_ns, dur_ns, before1, before2, before3, before4, "
                "after1, after2, after3, after4",

@@ -9,7 +9,7 @@ static bool starts_within(const struct interval *inner, const struct interval *o
 
 /* Whichever side starts first pairs with those of the other that start within it, so the work is
  * that of the pairs found. */
-static bool join(struct table_call *call, const struct intervals sides[2])
+static bool join(struct packed_call *call, const struct intervals sides[2])
 {
     size_t at[2] = {0, 0};
     while (at[0] < sides[0].len && at[1] < sides[1].len) {
@@ -29,7 +29,7 @@ static bool join(struct table_call *call, const struct intervals sides[2])
     return true;
 }
 
-static bool compute_join(struct table_call *call)
+static bool compute_join(struct packed_call *call)
 {
     struct intervals sides[2] = {0};
     bool ok = intervals_from_argument(call, 0, &sides[0]) &&
@@ -39,7 +39,7 @@ static bool compute_join(struct table_call *call)
     return ok;
 }
 
-const struct table_function interval_join_function = {
+const struct packed_function interval_join_function = {
     .name = "interval_join",
     .columns = "lane, ts_ns, dur_ns, left1, left2, left3, left4, right1, right2, right3, right4",
     .arguments = "packed_left, packed_right",

@@ -1,5 +1,7 @@
 #include "analyze/functions/intervals.h"
 
+#include "analyze/functions/functions.h"
+
 static bool is_before(const struct interval *a, const struct interval *b)
 {
     return a->lane != b->lane ? a->lane < b->lane : a->start < b->start;
@@ -29,11 +31,11 @@ void intervals_sort(struct interval *items, size_t count)
     free(spare);
 }
 
-bool intervals_from_argument(struct table_call *call, int argument, struct intervals *intervals)
+bool intervals_from_argument(struct packed_call *call, int argument, struct intervals *intervals)
 {
     *intervals = (struct intervals){0};
     const struct packed *rows = &intervals->rows;
-    if (!table_call_packed(call, argument, 3, &intervals->rows))
+    if (!packed_call_rows(call, argument, 3, &intervals->rows))
         return false;
     intervals->items = memory_resize(NULL, rows->n_rows + 1, sizeof *intervals->items);
     int64_t earliest = 0, latest = 0, extent;
@@ -43,18 +45,18 @@ bool intervals_from_argument(struct table_call *call, int argument, struct inter
         if (next.lane == PACKED_NULL || next.start == PACKED_NULL || dur_ns == PACKED_NULL)
             continue;
         if (__builtin_add_overflow(next.start, MAX(dur_ns, 0), &next.end))
-            return table_call_fail(call, "integer overflow");
+            return packed_call_fail(call, "integer overflow");
         earliest = MIN(earliest, next.start);
         latest = MAX(latest, next.end);
         intervals->items[intervals->len++] = next;
     }
     if (__builtin_sub_overflow(latest, earliest, &extent))
-        return table_call_fail(call, "integer overflow");
+        return packed_call_fail(call, "integer overflow");
     intervals_sort(intervals->items, intervals->len);
     return true;
 }
 
-bool intervals_emit_pair(struct table_call *call, struct interval stretch,
+bool intervals_emit_pair(struct packed_call *call, struct interval stretch,
                          const struct intervals *first_set, const struct interval *first,
                          const struct intervals *second_set, const struct interval *second)
 {
@@ -64,12 +66,13 @@ bool intervals_emit_pair(struct table_call *call, struct interval stretch,
         row[3 + i] = interval_value(first_set, first, i);
         row[3 + INTERVAL_VALUES + i] = interval_value(second_set, second, i);
     }
-    return table_call_emit(call, row);
+    return packed_call_emit(call, row);
 }
 
-int intervals_register(sqlite3 *db)
+void intervals_functions_register(sqlite3 *db, struct scope *scope)
 {
-    int status = table_function_register(db, &interval_cover_function);
-    status = status ? status : table_function_register(db, &interval_gaps_function);
-    return status ? status : table_function_register(db, &interval_join_function);
+    (void)scope;
+    packed_function_register(db, &interval_cover_function);
+    packed_function_register(db, &interval_gaps_function);
+    packed_function_register(db, &interval_join_function);
 }

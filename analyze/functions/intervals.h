@@ -19,11 +19,8 @@
  *       right4. An interval of no length is a point, and pairs with those around it. */
 #pragma once
 
-#include "analyze/functions/table_function.h"
+#include "analyze/functions/packed_function.h"
 #include "base/vec.h"
-
-/* Returns SQLite's status. */
-int intervals_register(sqlite3 *db);
 
 enum { INTERVAL_VALUES = 4 };
 
@@ -39,7 +36,7 @@ struct intervals {
 };
 
 /* Fails for times so far apart that their difference would overflow. */
-bool intervals_from_argument(struct table_call *call, int argument, struct intervals *intervals);
+bool intervals_from_argument(struct packed_call *call, int argument, struct intervals *intervals);
 /* By lane and start. It is stable, and quick for what is nearly in order. */
 void intervals_sort(struct interval *items, size_t count);
 
@@ -51,9 +48,9 @@ static inline int64_t interval_value(const struct intervals *set, const struct i
 }
 
 /* Emits the stretch (lane, ts_ns, dur_ns), and then the values of two intervals. */
-bool intervals_emit_pair(struct table_call *call, struct interval stretch,
+bool intervals_emit_pair(struct packed_call *call, struct interval stretch,
                          const struct intervals *first_set, const struct interval *first,
                          const struct intervals *second_set, const struct interval *second);
 
-extern const struct table_function interval_cover_function, interval_gaps_function,
+extern const struct packed_function interval_cover_function, interval_gaps_function,
     interval_join_function;

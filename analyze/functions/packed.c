@@ -32,11 +32,10 @@ static void pack_final(sqlite3_context *context)
                               free);
 }
 
-int packed_register(sqlite3 *db)
+void packed_register(sqlite3 *db)
 {
-    return sqlite3_create_function(db, "pack", -1,
-                                   SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
-                                   NULL, pack_step, pack_final);
+    sqlite3_create_function(db, "pack", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+                            NULL, NULL, pack_step, pack_final);
 }
 
 bool packed_from_value(sqlite3_value *value, struct packed *table)

@@ -16,7 +16,7 @@ struct packed {
     size_t n_rows, n_columns;
 };
 
-int packed_register(sqlite3 *db);
+void packed_register(sqlite3 *db);
 
 /* NULL, which pack() gives for no rows, is an empty table. False for anything else that pack() did
  * not make. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/vec.h"
+#include "analyze/functions/functions.h"
 
 static void swap(double *a, double *b)
 {
@@ -98,20 +98,21 @@ static void finish_deviation(sqlite3_context *context)
     VEC_FREE(&seen->values);
 }
 
-static int register_aggregate(sqlite3 *db, const char *name, int n_arguments,
-                              void (*finish)(sqlite3_context *))
+static void register_aggregate(sqlite3 *db, const char *name, int n_arguments,
+                               void (*finish)(sqlite3_context *))
 {
-    return sqlite3_create_function(db, name, n_arguments,
-                                   SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
-                                   NULL, observe, finish);
+    sqlite3_create_function(db, name, n_arguments,
+                            SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL, NULL,
+                            observe, finish);
 }
 
-int statistics_register(sqlite3 *db)
+void statistics_functions_register(sqlite3 *db, struct scope *scope)
 {
-    int status = packed_register(db);
-    status = status ? status : register_aggregate(db, "quantile", 2, finish_quantile);
-    status = status ? status : register_aggregate(db, "median", 1, finish_quantile);
-    status = status ? status : register_aggregate(db, "stddev", 1, finish_deviation);
-    status = status ? status : table_function_register(db, &grouped_function);
-    return status ? status : table_function_register(db, &histogram_function);
+    (void)scope;
+    packed_register(db);
+    register_aggregate(db, "quantile", 2, finish_quantile);
+    register_aggregate(db, "median", 1, finish_quantile);
+    register_aggregate(db, "stddev", 1, finish_deviation);
+    packed_function_register(db, &grouped_function);
+    packed_function_register(db, &histogram_function);
 }

@@ -13,13 +13,10 @@
  *       A bin holds low <= value < high. */
 #pragma once
 
-#include "analyze/functions/table_function.h"
-
-/* Registers pack() too. Returns SQLite's status. */
-int statistics_register(sqlite3 *db);
+#include "analyze/functions/packed_function.h"
 
 /* For at least one value. The quantile reorders them. */
 double statistics_quantile(double *values, size_t count, double q);
 double statistics_deviation(const double *values, size_t count);
 
-extern const struct table_function grouped_function, histogram_function;
+extern const struct packed_function grouped_function, histogram_function;

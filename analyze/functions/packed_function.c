@@ -1,4 +1,4 @@
-#include "analyze/functions/table_function.h"
+#include "analyze/functions/packed_function.h"
 
 #include "base/vec.h"
 
@@ -7,13 +7,13 @@
 
 struct function_table {
     sqlite3_vtab base;
-    const struct table_function *function;
+    const struct packed_function *function;
     int n_columns;
 };
 
-struct table_call {
+struct packed_call {
     sqlite3_vtab_cursor base;
-    sqlite3_value *arguments[TABLE_FUNCTION_MAX_ARGUMENTS]; /* only while computing */
+    sqlite3_value *arguments[PACKED_FUNCTION_MAX_ARGUMENTS]; /* only while computing */
     const char *failure;
     uint32_t wanted;    /* a bit for each column that the query reads; only those are kept */
     size_t width;       /* how many those are */
@@ -22,37 +22,37 @@ struct table_call {
     size_t n_rows, row;
 };
 
-bool table_call_has(const struct table_call *call, int argument)
+bool packed_call_has(const struct packed_call *call, int argument)
 {
     return call->arguments[argument] != NULL;
 }
 
-int64_t table_call_integer(const struct table_call *call, int argument, int64_t otherwise)
+int64_t packed_call_integer(const struct packed_call *call, int argument, int64_t otherwise)
 {
     sqlite3_value *value = call->arguments[argument];
     return value && sqlite3_value_type(value) != SQLITE_NULL ? sqlite3_value_int64(value)
                                                              : otherwise;
 }
 
-bool table_call_packed(struct table_call *call, int argument, size_t min_columns,
-                       struct packed *table)
+bool packed_call_rows(struct packed_call *call, int argument, size_t min_columns,
+                      struct packed *table)
 {
     if (!call->arguments[argument] || !packed_from_value(call->arguments[argument], table))
-        return table_call_fail(call, "expected rows, as in (SELECT pack(a, b) FROM t)");
+        return packed_call_fail(call, "expected rows, as in (SELECT pack(a, b) FROM t)");
     if (table->n_rows && table->n_columns < min_columns)
-        return table_call_fail(call, "the packed rows have too few columns");
+        return packed_call_fail(call, "the packed rows have too few columns");
     return true;
 }
 
-bool table_call_wants(const struct table_call *call, int column)
+bool packed_call_wants(const struct packed_call *call, int column)
 {
     return call->wanted >> column & 1;
 }
 
-bool table_call_emit(struct table_call *call, const int64_t *row)
+bool packed_call_emit(struct packed_call *call, const int64_t *row)
 {
     if (MAX(call->cells.len, call->n_rows) > MAX_RESULT_CELLS)
-        return table_call_fail(call, "the result is too large; narrow it with a filter");
+        return packed_call_fail(call, "the result is too large; narrow it with a filter");
     VEC_RESERVE(&call->cells, call->cells.len + call->width);
     for (uint32_t rest = call->wanted; rest; rest &= rest - 1)
         call->cells.items[call->cells.len++] = row[__builtin_ctz(rest)];
@@ -60,7 +60,7 @@ bool table_call_emit(struct table_call *call, const int64_t *row)
     return true;
 }
 
-bool table_call_fail(struct table_call *call, const char *cause)
+bool packed_call_fail(struct packed_call *call, const char *cause)
 {
     call->failure = cause;
     return false;
@@ -70,7 +70,7 @@ static int connect_table(sqlite3 *db, void *description, int argc, const char *c
                          sqlite3_vtab **vtab, char **message)
 {
     (void)argc, (void)argv, (void)message;
-    const struct table_function *function = description;
+    const struct packed_function *function = description;
     sqlite3_str *schema = sqlite3_str_new(db);
     sqlite3_str_appendf(schema, "CREATE TABLE x(%s, ", function->columns);
     for (const char *c = function->arguments; *c; c++) {
@@ -125,13 +125,13 @@ static int plan_call(sqlite3_vtab *vtab, sqlite3_index_info *plan)
 static int open_call(sqlite3_vtab *vtab, sqlite3_vtab_cursor **cursor)
 {
     (void)vtab;
-    *cursor = &NEW(struct table_call)->base;
+    *cursor = &NEW(struct packed_call)->base;
     return SQLITE_OK;
 }
 
 static int close_call(sqlite3_vtab_cursor *cursor)
 {
-    struct table_call *call = (struct table_call *)cursor;
+    struct packed_call *call = (struct packed_call *)cursor;
     VEC_FREE(&call->cells);
     free(call);
     return SQLITE_OK;
@@ -141,14 +141,14 @@ static int evaluate_call(sqlite3_vtab_cursor *cursor, int wanted, const char *un
                          sqlite3_value **argv)
 {
     (void)unused;
-    struct table_call *call = (struct table_call *)cursor;
+    struct packed_call *call = (struct packed_call *)cursor;
     struct function_table *table = (struct function_table *)cursor->pVtab;
-    for (int i = 0; i < TABLE_FUNCTION_MAX_ARGUMENTS; i++)
+    for (int i = 0; i < PACKED_FUNCTION_MAX_ARGUMENTS; i++)
         call->arguments[i] = i < argc ? argv[i] : NULL;
     call->wanted = (uint32_t)wanted;
     call->width = call->cells.len = call->n_rows = call->row = 0;
     for (int column = 0; column < table->n_columns; column++)
-        if (table_call_wants(call, column))
+        if (packed_call_wants(call, column))
             call->place[column] = (uint8_t)call->width++;
     if (table->function->compute(call))
         return SQLITE_OK;
@@ -159,20 +159,20 @@ static int evaluate_call(sqlite3_vtab_cursor *cursor, int wanted, const char *un
 
 static int next_row(sqlite3_vtab_cursor *cursor)
 {
-    ((struct table_call *)cursor)->row++;
+    ((struct packed_call *)cursor)->row++;
     return SQLITE_OK;
 }
 
 static int is_at_end(sqlite3_vtab_cursor *cursor)
 {
-    const struct table_call *call = (struct table_call *)cursor;
+    const struct packed_call *call = (struct packed_call *)cursor;
     return call->row >= call->n_rows;
 }
 
 static int read_cell(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
 {
-    const struct table_call *call = (struct table_call *)cursor;
-    if (column < 31 && table_call_wants(call, column)) {
+    const struct packed_call *call = (struct packed_call *)cursor;
+    if (column < 31 && packed_call_wants(call, column)) {
         int64_t cell = call->cells.items[call->row * call->width + call->place[column]];
         if (cell != PACKED_NULL)
             sqlite3_result_int64(context, cell);
@@ -182,11 +182,11 @@ static int read_cell(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int 
 
 static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid)
 {
-    *rowid = (sqlite3_int64)((struct table_call *)cursor)->row;
+    *rowid = (sqlite3_int64)((struct packed_call *)cursor)->row;
     return SQLITE_OK;
 }
 
-int table_function_register(sqlite3 *db, const struct table_function *function)
+void packed_function_register(sqlite3 *db, const struct packed_function *function)
 {
     static const sqlite3_module module = {
         .xConnect = connect_table,
@@ -200,5 +200,5 @@ int table_function_register(sqlite3 *db, const struct table_function *function)
         .xColumn = read_cell,
         .xRowid = read_rowid,
     };
-    return sqlite3_create_module(db, function->name, &module, (void *)function);
+    sqlite3_create_module(db, function->name, &module, (void *)function);
 }
