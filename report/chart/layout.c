@@ -1,0 +1,180 @@
+/* The frame of a chart: its title, its axes, and the area that they leave for the series. */
+#include "report/chart/layout.h"
+
+#include <math.h>
+
+#include "report/chart/plot.h"
+
+#define LINE 18.0
+#define WIDEST_X_NAME 96.0
+
+static const struct pen text_pen = {INK_TEXT}, muted_pen = {INK_MUTED};
+
+static struct box whole(const struct plot *plot)
+{
+    return (struct box){0, 0, plot->drawing->width, INFINITY};
+}
+
+static const char *tick_label(struct plot *plot, const struct chart_axis *axis, double value)
+{
+    return arena_copy(&plot->drawing->arena, str_from(axis_tick_text(axis, value).text)).ptr;
+}
+
+static struct pen grid_pen(double value)
+{
+    return (struct pen){value == 0 ? INK_GRAY : INK_GRID, .line_width = 1};
+}
+
+/* Adds one line of text, and returns the y below it. */
+static double add_heading(struct plot *plot, const char *text, struct font font, struct pen pen,
+                          struct box within, double align)
+{
+    double height = font.size + LABEL_GAP;
+    text = lettering_fit(&plot->drawing->arena, text, font, within.width);
+    struct spot anchor = {within.x + within.width * align, within.y + height / 2};
+    drawing_add_label(plot->drawing, label_at(text, font, pen, anchor, align));
+    return within.y + height;
+}
+
+static double rows_height(const struct chart *chart)
+{
+    double rows = (double)chart->y.names.len, lanes = (double)chart_lanes(chart);
+    if (chart_has_style(chart, SERIES_CELLS))
+        return fmin(rows * 22, 400);
+    return rows * (rows <= 4 ? 28 : 21) + rows * (lanes - 1) * 11;
+}
+
+static double widest_name(struct plot *plot, const struct chart_axis *axis, struct font font,
+                          double limit)
+{
+    double widest = 0;
+    VEC_FOR (name, &axis->names)
+        widest =
+            fmax(widest,
+                 lettering_width(lettering_fit(&plot->drawing->arena, *name, font, limit), font));
+    return widest;
+}
+
+/* Both kinds of y axis take their labels' width from the area's left. */
+static void indent_area(struct plot *plot, double labels_width)
+{
+    plot->area.x += labels_width + LABEL_GAP;
+    plot->area.width -= labels_width + LABEL_GAP;
+}
+
+static void add_row_names(struct plot *plot)
+{
+    const struct chart_axis *axis = &plot->chart->y;
+    double limit = plot->area.width * 0.5;
+    indent_area(plot, widest_name(plot, axis, LABEL_FONT, limit));
+    plot->y.from = plot->area.y;
+    plot->y.to = plot->area.y + plot->area.height;
+    size_t stride = (size_t)ceil(15 * (double)axis->names.len / plot->area.height);
+    for (size_t i = 0; i < axis->names.len; i += stride) {
+        const char *name =
+            lettering_fit(&plot->drawing->arena, axis->names.items[i], LABEL_FONT, limit);
+        struct spot anchor = {plot->area.x - LABEL_GAP, scale_place(&plot->y, (double)i)};
+        drawing_try_label(plot->drawing, label_at(name, LABEL_FONT, text_pen, anchor, ALIGN_RIGHT),
+                          whole(plot));
+    }
+}
+
+static void add_y_ticks(struct plot *plot)
+{
+    const struct chart_axis *axis = &plot->chart->y;
+    plot->y.from = plot->area.y + plot->area.height;
+    plot->y.to = plot->area.y;
+    struct ticks ticks = scale_ticks(&plot->y, axis, (size_t)(plot->area.height / 28), true);
+    double widest = 0;
+    for (size_t i = 0; i < ticks.count; i++)
+        widest =
+            fmax(widest, lettering_width(axis_tick_text(axis, ticks.values[i]).text, SMALL_FONT));
+    indent_area(plot, widest);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double value = ticks.values[i], y = scale_place(&plot->y, value);
+        drawing_add_segment(plot->drawing, (struct spot){plot->area.x, y},
+                            (struct spot){plot->area.x + plot->area.width, y}, grid_pen(value));
+        drawing_try_label(plot->drawing,
+                          label_at(tick_label(plot, axis, value), SMALL_FONT, muted_pen,
+                                   (struct spot){plot->area.x - LABEL_GAP, y}, ALIGN_RIGHT),
+                          whole(plot));
+    }
+}
+
+/* A label at an end of the axis is moved inward, so as not to be cut. */
+static void add_x_label(struct plot *plot, const char *text, double x)
+{
+    double bottom = plot->area.y + plot->area.height;
+    struct mark label =
+        label_at(text, SMALL_FONT, muted_pen, (struct spot){x, bottom + 14}, ALIGN_CENTER);
+    label.box.x = fmax(0, fmin(label.box.x, plot->drawing->width - label.box.width));
+    if (drawing_try_label(plot->drawing, label, whole(plot)))
+        drawing_add_segment(plot->drawing, (struct spot){x, bottom}, (struct spot){x, bottom + 4},
+                            grid_pen(0));
+}
+
+static void add_x_names(struct plot *plot)
+{
+    const struct chart_axis *axis = &plot->chart->x;
+    double count = (double)axis->names.len;
+    double limit = fmax(WIDEST_X_NAME, plot->area.width / count - 2 * LABEL_GAP);
+    double pitch = widest_name(plot, axis, SMALL_FONT, limit) + 2 * LABEL_GAP;
+    size_t stride = (size_t)ceil(pitch * count / plot->area.width);
+    for (size_t i = 0; i < axis->names.len; i += stride)
+        add_x_label(plot,
+                    lettering_fit(&plot->drawing->arena, axis->names.items[i], SMALL_FONT, limit),
+                    scale_place(&plot->x, (double)i));
+}
+
+static void add_x_ticks(struct plot *plot)
+{
+    const struct chart *chart = plot->chart;
+    bool gridded =
+        chart->y.names.len ? !chart_has_style(chart, SERIES_CELLS) : chart->x.logarithmic;
+    size_t steps = (size_t)fmax(2, plot->area.width / (chart->x.logarithmic ? 44 : 50));
+    struct ticks ticks = scale_ticks(&plot->x, &chart->x, MIN(steps, 10), false);
+    for (size_t i = 0; i < ticks.count; i++) {
+        double value = ticks.values[i], x = scale_place(&plot->x, value);
+        if (gridded)
+            drawing_add_segment(plot->drawing, (struct spot){x, plot->area.y},
+                                (struct spot){x, plot->area.y + plot->area.height},
+                                grid_pen(value));
+        add_x_label(plot, tick_label(plot, &chart->x, value), x);
+    }
+}
+
+struct drawing chart_lay_out(const struct chart *chart, struct chart_size size)
+{
+    struct drawing drawing = {.width = round(fmax(size.width, CHART_MIN_WIDTH))};
+    struct plot plot = {.chart = chart, .drawing = &drawing};
+    double margin = size.standalone ? 6 : 0;
+    struct box rest = {margin, margin, drawing.width - 2 * margin, 0};
+    if (size.standalone)
+        rest.y = 4 + add_heading(&plot, chart->title, (struct font){13, .bold = true}, text_pen,
+                                 rest, ALIGN_LEFT);
+    rest.y = plot_add_legend(&plot, rest.x, rest.y, rest.width);
+    if (chart->y.title)
+        rest.y = add_heading(&plot, chart->y.title, SMALL_FONT, muted_pen, rest, ALIGN_LEFT);
+    rest.y += chart->y.names.len ? 2 : 9;
+
+    double below = 22 + (chart->x.title ? LINE : 0) + margin;
+    rest.height = chart->y.names.len ? rows_height(chart)
+                  : size.height > 0  ? fmax(60, size.height - rest.y - below)
+                                     : fmin(200, fmax(150, drawing.width * 0.3));
+    rest.width -= fmax(plot_row_labels_width(&plot), 2 * LABEL_GAP);
+    plot.area = rest;
+    drawing.height = ceil(rest.y + rest.height + below);
+
+    plot_find_ranges(&plot);
+    (chart->y.names.len ? add_row_names : add_y_ticks)(&plot);
+    plot.x.from = plot.area.x;
+    plot.x.to = plot.area.x + plot.area.width;
+    (chart->x.names.len ? add_x_names : add_x_ticks)(&plot);
+    if (chart->x.title)
+        add_heading(&plot, chart->x.title, SMALL_FONT, muted_pen,
+                    (struct box){plot.area.x, rest.y + rest.height + 22, plot.area.width, 0},
+                    ALIGN_CENTER);
+    plot_add_series(&plot);
+    plot_add_annotations(&plot);
+    return drawing;
+}

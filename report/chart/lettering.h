@@ -1,0 +1,27 @@
+/* Text as pango shapes it, in any script. Nothing is hinted, so a size measured here holds at
+ * every scale and on every surface. */
+#pragma once
+
+#include <pango/pangocairo.h>
+
+#include "base/arena.h"
+
+/* The first three have the same widths, so a browser sets a label as it was measured. */
+#define LETTERING_FAMILIES "Liberation Sans,Arial,Helvetica,DejaVu Sans"
+
+struct font {
+    double size;
+    bool bold;
+};
+
+/* A line is this many times its font's size high, and has its baseline this far down. */
+#define LETTERING_LINE_HEIGHT 1.2
+#define LETTERING_BASELINE 0.94
+
+/* All take printable text (base/text.h). */
+
+/* Wrapped at `width`, unless that is 0. Release it with g_object_unref(). */
+PangoLayout *lettering_layout(const char *text, struct font font, double width);
+double lettering_width(const char *text, struct font font);
+/* `text` itself if it fits, else a shortened copy; empty if there is no room for any. */
+const char *lettering_fit(struct arena *arena, const char *text, struct font font, double width);
