@@ -1,0 +1,87 @@
+/* Tables in text, for every format that has them. An importer names the columns of each kind of
+ * table that it knows, and is called with the rows.
+ *
+ * The reader finds headers anywhere in a file: below titles and warnings, and after other tables.
+ * Cells may be parted by commas, semicolons, tabs or bars, or lie above runs of dashes. Columns
+ * are found by name, whatever their order, letter case and punctuation. Units come from the cell,
+ * a row of units, the heading or the column's default, in that order. Rows that cannot be read are
+ * noted and left out; a file with no other rows, or with an ambiguous number, is refused. */
+#pragma once
+
+#include "base/memory.h"
+#include "import/importer.h"
+
+enum measure {
+    MEASURE_TEXT,
+    MEASURE_NUMBER, /* a count or an id */
+    MEASURE_TIME,   /* given in nanoseconds */
+    MEASURE_BYTES,
+};
+
+enum column_need {
+    COLUMN_OPTIONAL,
+    COLUMN_IN_HEADER, /* tells the table from others; its cells may be empty */
+    COLUMN_IN_ROWS,   /* and a row without it is malformed */
+};
+
+struct delimited_column {
+    /* Its spellings, best first, parted by '|'. One that ends in '*' is a prefix. */
+    const char *names;
+    enum measure measure;
+    enum column_need need;
+    const char *unit; /* where the file gives none */
+};
+
+struct delimited;
+
+/* Columns are addressed by their index in `columns`. The file's other columns follow, up to
+ * delimited_width(); one that was matched by a prefix is among those too. */
+struct delimited_layout {
+    const struct delimited_column *columns;
+    size_t n_columns;
+    void (*row)(void *context, struct delimited *table);
+    void (*begin)(void *context, struct delimited *table); /* before the first row; optional */
+};
+
+#define DELIMITED_COLUMNS(array) .columns = (array), .n_columns = COUNT_OF(array)
+
+struct delimited_format {
+    const struct delimited_layout *layouts; /* the first that fits a header is taken */
+    size_t n_layouts;
+    const char *remark_starts; /* parted by '|': lines that are never rows, and end a table */
+    /* Optional; called with those lines, and the others outside tables. */
+    void (*remark)(void *context, struct str line);
+    bool binary_sizes; /* a KB is 1024 bytes */
+};
+
+#define DELIMITED_LAYOUTS(array) .layouts = (array), .n_layouts = COUNT_OF(array)
+
+enum match delimited_probe(struct str head, const struct delimited_format *format);
+bool delimited_read(struct input *in, struct builder *b, const struct delimited_format *format,
+                    void *context, struct error *err);
+
+size_t delimited_width(const struct delimited *table);
+bool delimited_has(const struct delimited *table, size_t column);
+/* As the file writes them, apart from each other. */
+struct str delimited_heading(const struct delimited *table, size_t column);
+struct str delimited_unit(const struct delimited *table, size_t column);
+
+/* Without quotes and blanks; empty if the column is absent. Valid for the current row. */
+struct str delimited_text(const struct delimited *table, size_t column);
+/* The blanks before the text. */
+size_t delimited_indent(const struct delimited *table, size_t column);
+/* The cell in its column's measure. Text that is neither a number nor a word for none is noted. */
+struct maybe delimited_integer(struct delimited *table, size_t column);
+/* The same for a column that is not declared, or for a part of a cell. */
+struct maybe delimited_convert(struct delimited *table, struct str text, enum measure measure,
+                               struct str unit);
+/* Gives a column its measure for delimited_integer(), and its unit unless the file has one. */
+void delimited_declare(struct delimited *table, size_t column, enum measure measure,
+                       const char *unit);
+/* The number as written, whatever unit follows it. False, and no note, for other text. */
+bool delimited_real(struct delimited *table, struct str text, double *value);
+
+/* Notes something about the current row. */
+void delimited_note(struct delimited *table, enum note_kind kind, const char *detail);
+/* Notes that the current row was left out, as one that has `fault`: "a negative duration". */
+void delimited_reject(struct delimited *table, const char *fault);

@@ -1,0 +1,299 @@
+/* Sorts a file's lines into headers, rows and the rest. */
+#include <math.h>
+#include <stdio.h>
+
+#include "import/readers/delimited/table.h"
+
+enum {
+    EVIDENCE_BYTES = 256 << 10,
+    MAX_LINES_IN_CELL = 32,
+    MIN_CELLS_OF_STRANGE_ROW = 4,
+};
+
+/* Also parts lines at a lone CR. */
+static struct str next_line(struct str *rest)
+{
+    size_t len = 0;
+    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
+        len++;
+    struct str line = str_take(*rest, len);
+    *rest = str_skip(*rest, len);
+    str_cut_prefix(rest, "\r");
+    str_cut_prefix(rest, "\n");
+    return line;
+}
+
+enum match delimited_probe(struct str head, const struct delimited_format *format)
+{
+    struct header header = {.format = format};
+    bool is_text = str_find_char(str_take(head, 64), '\0') == STR_NOT_FOUND, found = false;
+    while (is_text && head.len && !found)
+        found = header_search(&header, next_line(&head));
+    header_free(&header);
+    return found ? MATCH_SURE : MATCH_NO;
+}
+
+void delimited_note(struct delimited *table, enum note_kind kind, const char *detail)
+{
+    builder_note(table->b, kind, input_position(table->in), detail);
+}
+
+void delimited_reject(struct delimited *table, const char *fault)
+{
+    char detail[256];
+    snprintf(detail, sizeof detail, "rows with %s were left out", fault);
+    delimited_note(table, NOTE_MALFORMED, detail);
+    if (!table->n_rejected++)
+        input_fail(table->in, &table->first_rejection, "no row can be read; this one has %s",
+                   fault);
+}
+
+/* Looks ahead, so that an early 1,234 can be decided by a later 0,5. */
+static void gather_votes(struct delimited *table)
+{
+    for (struct str rest = str_take(input_peek(table->in, EVIDENCE_BYTES), EVIDENCE_BYTES);
+         rest.len;) {
+        struct str line = next_line(&rest);
+        cells_split(&table->cells, line, &table->header.style);
+        if (table->cells.list.len > table->header.n_cells)
+            cells_split_unquoted(&table->cells, line, &table->header.style);
+        for (size_t c = 0; c < delimited_width(table); c++)
+            if (c >= table->header.layout->n_columns || table->header.columns.items[c].measure)
+                delimited_vote(table, delimited_text(table, c));
+    }
+}
+
+static void open_table(struct delimited *table)
+{
+    if (!table->has_tables)
+        gather_votes(table);
+    table->has_tables = table->in_table = true;
+    table->has_rows = false;
+    table->fewest_cells = table->header.n_cells;
+    table->values.len = 0;
+    VEC_EXTEND(&table->values, delimited_width(table));
+}
+
+static bool is_remark(const struct delimited_format *format, struct str line)
+{
+    if (str_starts(line, "\""))
+        line = str_skip(line, 1);
+    for (const char *start = format->remark_starts; start && line.len; start = strchr(start, '|')) {
+        start += *start == '|';
+        if (*start != line.ptr[0])
+            continue;
+        size_t len = strcspn(start, "|");
+        if (str_equal(str_take(line, len), (struct str){start, len}))
+            return true;
+    }
+    return false;
+}
+
+static size_t count_numbers(const struct cells *cells)
+{
+    struct quantity quantity;
+    size_t count = 0;
+    VEC_FOR (cell, &cells->list)
+        count += quantity_parse(cell->text, &quantity);
+    return count;
+}
+
+static size_t count_filled(const struct cells *cells)
+{
+    size_t count = 0;
+    VEC_FOR (cell, &cells->list)
+        count += cell->text.len > 0;
+    return count;
+}
+
+static bool has_number(const struct cells *cells)
+{
+    VEC_FOR (cell, &cells->list)
+        if (cell->text.len && char_is_digit(cell->text.ptr[0]))
+            return true;
+    return count_numbers(cells) > 0;
+}
+
+static void read_outside_table(struct delimited *table, struct str line, bool is_known_remark)
+{
+    if (!is_known_remark && header_search(&table->header, line)) {
+        open_table(table);
+        return;
+    }
+    if (table->header.format->remark)
+        table->header.format->remark(table->context, line);
+    if (is_known_remark)
+        return;
+    cells_split(&table->cells, line,
+                table->has_tables ? &table->header.style : &(struct cell_style){.separator = ','});
+    if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW && count_numbers(&table->cells) > 1)
+        delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
+}
+
+/* A row of units has no numbers, and nothing in the columns of names. */
+static bool take_units(struct delimited *table)
+{
+    const struct delimited_layout *layout = table->header.layout;
+    for (size_t c = 0; c < layout->n_columns; c++) {
+        struct str text = delimited_text(table, c);
+        if (layout->columns[c].need && !layout->columns[c].measure && text.len > 1)
+            return false;
+    }
+    for (size_t c = 0; c < delimited_width(table); c++) {
+        struct str unit = delimited_text(table, c);
+        if (!quantity_is_absent(unit))
+            header_set_unit(&table->header, c, unit);
+    }
+    return true;
+}
+
+static bool is_ruler(struct str line)
+{
+    for (size_t i = 0; i < line.len; i++)
+        if (!strchr("-=:|,;` \t", line.ptr[i]))
+            return false;
+    return true;
+}
+
+/* Takes care of a line that has no number in it, unless it may still be a row. */
+static bool take_wordy_line(struct delimited *table, struct str line)
+{
+    if (is_ruler(line)) {
+        read_outside_table(table, line, false);
+        return true;
+    }
+    if (header_search(&table->header, line)) {
+        open_table(table);
+        return true;
+    }
+    if (!table->has_rows && take_units(table))
+        return true;
+    if (table->header.format->remark && count_filled(&table->cells) == 1)
+        table->header.format->remark(table->context, line);
+    return false;
+}
+
+/* A row that someone added below the table, known by its label and by adding up. */
+static bool is_row_of_totals(struct delimited *table)
+{
+    struct str label = table->cells.list.items[0].text;
+    if (!table->has_rows || (label.ptr[0] | 0x20) != 't' ||
+        !(str_is_nocase(label, "Total") || str_is_nocase(label, "Totals")))
+        return false;
+    if (count_filled(&table->cells) == count_numbers(&table->cells) + 1 &&
+        table->header.n_cells > count_filled(&table->cells))
+        return true;
+    for (size_t c = 0; c < delimited_width(table); c++) {
+        double sum = table->values.items[c].sum;
+        if (sum > 0 && fabs((double)delimited_peek(table, c).value - sum) <= sum / 1000)
+            return true;
+    }
+    return false;
+}
+
+static bool has_needed_cells(struct delimited *table)
+{
+    const struct delimited_layout *layout = table->header.layout;
+    for (size_t c = 0; c < layout->n_columns; c++) {
+        const struct delimited_column *column = &layout->columns[c];
+        if (column->need != COLUMN_IN_ROWS)
+            continue;
+        if (column->measure)
+            delimited_keep(table, c, delimited_peek(table, c));
+        if (column->measure ? table->values.items[c].value.known : delimited_text(table, c).len > 0)
+            continue;
+        char fault[128];
+        snprintf(fault, sizeof fault, "no %s under \"%.*s\"", column->measure ? "number" : "text",
+                 STR_ARG(str_take(delimited_heading(table, c), 60)));
+        delimited_reject(table, fault);
+        return false;
+    }
+    return true;
+}
+
+/* Splits a row, which may go on over the next lines inside quotes. */
+static struct str split_row(struct delimited *table, struct str line)
+{
+    const struct cell_style *style = &table->header.style;
+    cells_split(&table->cells, line, style);
+    if (table->cells.quote_is_open) {
+        buffer_clear(&table->joined_lines);
+        buffer_add(&table->joined_lines, line);
+        for (int i = 0; i < MAX_LINES_IN_CELL && table->cells.quote_is_open; i++) {
+            if (!input_line(table->in, &line))
+                break;
+            buffer_add_char(&table->joined_lines, ' ');
+            buffer_add(&table->joined_lines, line);
+            cells_split(&table->cells, buffer_str(&table->joined_lines), style);
+        }
+        line = buffer_str(&table->joined_lines);
+    }
+    if (table->cells.list.len > table->header.n_cells && has_number(&table->cells))
+        cells_split_unquoted(&table->cells, line, style);
+    return line;
+}
+
+static bool has_sound_shape(struct delimited *table)
+{
+    const struct cells *cells = &table->cells;
+    if (!input_line_was_ended(table->in) &&
+        (cells->quote_is_open || cells->written < table->fewest_cells))
+        delimited_note(table, NOTE_TRUNCATED, "the file ends within a row, which was left out");
+    else if (cells->quote_is_open)
+        delimited_reject(table, "a quote that is never closed");
+    else if (cells->list.len > table->header.n_cells)
+        delimited_reject(table, "more cells than the header (are decimal commas also separators?)");
+    else
+        return true;
+    return false;
+}
+
+static void read_row(struct delimited *table, struct str line)
+{
+    const struct delimited_layout *layout = table->header.layout;
+    line = split_row(table, line);
+    if (!table->cells.list.len || (!has_number(&table->cells) && take_wordy_line(table, line)))
+        return;
+    if (table->cells.list.items[0].text.len && is_row_of_totals(table)) {
+        delimited_note(table, NOTE_SKIPPED, "rows of totals were left out");
+        return;
+    }
+    table->row++;
+    if (!has_sound_shape(table) || !has_needed_cells(table))
+        return;
+    if (!table->has_rows && layout->begin)
+        layout->begin(table->context, table);
+    table->has_rows = true;
+    table->fewest_cells = MIN(table->fewest_cells, table->cells.written);
+    int64_t n_rejected = table->n_rejected;
+    layout->row(table->context, table);
+    table->n_taken += n_rejected == table->n_rejected;
+}
+
+bool delimited_read(struct input *in, struct builder *b, const struct delimited_format *format,
+                    void *context, struct error *err)
+{
+    struct error failure = {0};
+    struct delimited table = {
+        .in = in, .b = b, .context = context, .err = &failure, .header.format = format};
+    struct str line;
+    while (!error_is_set(&failure) && !builder_failed(b) && input_line(in, &line)) {
+        bool is_known_remark = is_remark(format, line);
+        table.in_table &= !is_known_remark;
+        if (table.in_table)
+            read_row(&table, line);
+        else
+            read_outside_table(&table, line, is_known_remark);
+    }
+    if (!table.has_tables)
+        error_in(&failure, input_path(in), "found no header of a table of this format");
+    else if (table.n_rejected && !table.n_taken && !error_is_set(&failure))
+        failure = table.first_rejection;
+    header_free(&table.header);
+    cells_free(&table.cells);
+    buffer_free(&table.joined_lines);
+    VEC_FREE(&table.values);
+    if (error_is_set(&failure))
+        *err = failure;
+    return !error_is_set(&failure);
+}

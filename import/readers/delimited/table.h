@@ -1,0 +1,33 @@
+/* The state that the reading of rows and the reading of values share. */
+#pragma once
+
+#include "import/readers/delimited/header.h"
+
+struct column_value {
+    struct maybe value;
+    int64_t row; /* that `value` is of */
+    double sum;  /* so far, to know a row of totals by */
+};
+
+struct delimited {
+    struct input *in;
+    struct builder *b;
+    void *context;
+    struct error *err; /* once it is set, reading stops */
+    struct header header;
+    struct cells cells;
+    struct buffer joined_lines;
+    VEC(struct column_value) values; /* one a column of the header */
+    bool in_table, has_rows, has_tables;
+    size_t fewest_cells; /* that a row of this table had */
+    int64_t row, n_taken, n_rejected;
+    struct error first_rejection;
+    int64_t point_votes, comma_votes; /* numbers that prove one decimal mark or the other */
+};
+
+/* Counts what the number in `text` says about the file's decimal mark. */
+void delimited_vote(struct delimited *table, struct str text);
+/* The column's value, with no note and no part in its sum. */
+struct maybe delimited_peek(struct delimited *table, size_t column);
+/* Keeps what delimited_peek() gave, for delimited_integer(). */
+void delimited_keep(struct delimited *table, size_t column, struct maybe value);

@@ -1,0 +1,176 @@
+/* The cells of the current row, as text and as numbers. */
+#include "import/readers/delimited/table.h"
+
+size_t delimited_width(const struct delimited *table)
+{
+    return table->header.columns.len;
+}
+
+bool delimited_has(const struct delimited *table, size_t column)
+{
+    return table->header.columns.items[column].cell != COLUMN_ABSENT;
+}
+
+struct str delimited_heading(const struct delimited *table, size_t column)
+{
+    return table->header.columns.items[column].heading;
+}
+
+struct str delimited_unit(const struct delimited *table, size_t column)
+{
+    return table->header.columns.items[column].unit;
+}
+
+static struct cell_text cell_of(const struct delimited *table, size_t column)
+{
+    size_t cell = table->header.columns.items[column].cell;
+    return cell < table->cells.list.len ? table->cells.list.items[cell] : (struct cell_text){0};
+}
+
+struct str delimited_text(const struct delimited *table, size_t column)
+{
+    return cell_of(table, column).text;
+}
+
+size_t delimited_indent(const struct delimited *table, size_t column)
+{
+    return cell_of(table, column).indent;
+}
+
+void delimited_declare(struct delimited *table, size_t column, enum measure measure,
+                       const char *unit)
+{
+    table->header.columns.items[column].measure = measure;
+    if (!delimited_unit(table, column).len)
+        header_set_unit(&table->header, column, str_from(unit));
+}
+
+void delimited_vote(struct delimited *table, struct str text)
+{
+    struct quantity quantity;
+    if (!quantity_parse(text, &quantity) || (quantity.unit.len && !str_is(quantity.unit, "%") &&
+                                             !scale_of_unit(quantity.unit, false).measure))
+        return;
+    table->point_votes += quantity.mark == MARK_POINT;
+    table->comma_votes += quantity.mark == MARK_COMMA;
+}
+
+/* Decides 1.234 and 1,234: by the file's other numbers, else by whether the value is a whole one
+ * by nature, else by the collectors' own habit of decimal points. */
+static bool settle_mark(struct delimited *table, struct str text, bool is_whole,
+                        struct quantity *quantity)
+{
+    if (quantity->mark < MARK_POINT_OR_THOUSANDS)
+        return true;
+    bool is_comma = quantity->mark == MARK_COMMA_OR_THOUSANDS, parts_thousands;
+    if (table->point_votes != table->comma_votes)
+        parts_thousands = is_comma == (table->point_votes > table->comma_votes);
+    else if (is_whole || !is_comma)
+        parts_thousands = is_whole;
+    else if (table->header.style.separator == ',')
+        parts_thousands = true;
+    else
+        return input_fail(table->in, table->err,
+                          "cannot tell whether the comma in \"%.*s\" marks decimals or thousands; "
+                          "save the table with decimal points, or without thousands separators",
+                          STR_ARG(text));
+    if (parts_thousands)
+        quantity_drop_mark(quantity);
+    return true;
+}
+
+static bool parse_digits(struct str text, int64_t *value)
+{
+    enum { SAFE_DIGITS = 18 };
+    int64_t sum = 0;
+    if (text.len > SAFE_DIGITS)
+        return false;
+    for (size_t i = 0; i < text.len; i++) {
+        if (!char_is_digit(text.ptr[i]))
+            return false;
+        sum = sum * 10 + (text.ptr[i] - '0');
+    }
+    *value = sum;
+    return true;
+}
+
+static struct maybe convert(struct delimited *table, struct str text, enum measure measure,
+                            struct scale scale)
+{
+    struct maybe result = {0};
+    struct quantity quantity;
+    if (!text.len)
+        return result;
+    if (measure <= MEASURE_NUMBER)
+        scale = (struct scale){.measure = measure};
+    bool is_whole = scale.measure == measure && !scale.power_of_ten && !scale.power_of_1024;
+    if (is_whole && parse_digits(text, &result.value))
+        return known(result.value);
+    if (!quantity_parse(text, &quantity))
+        return result;
+    if (quantity.unit.len) {
+        scale = scale_of_unit(quantity.unit, table->header.format->binary_sizes);
+        is_whole = false;
+        if (scale.measure != measure || measure == MEASURE_TEXT)
+            return result;
+    }
+    if (scale.measure != measure) {
+        input_fail(table->in, table->err,
+                   "\"%.*s\" has no known unit: expected one in its column's heading, or in a row "
+                   "of units below the header",
+                   STR_ARG(text));
+        return result;
+    }
+    result.known = settle_mark(table, text, is_whole, &quantity) &&
+                   scale_apply(scale, (struct str){quantity.number, quantity.len}, &result.value);
+    return result;
+}
+
+static void note_if_unreadable(struct delimited *table, struct str text, struct maybe value)
+{
+    if (!value.known && !quantity_is_absent(text))
+        delimited_note(table, NOTE_MALFORMED, "cells that should hold a number were left out");
+}
+
+struct maybe delimited_convert(struct delimited *table, struct str text, enum measure measure,
+                               struct str unit)
+{
+    struct maybe value =
+        convert(table, text, measure, scale_of_unit(unit, table->header.format->binary_sizes));
+    note_if_unreadable(table, text, value);
+    return value;
+}
+
+struct maybe delimited_peek(struct delimited *table, size_t column)
+{
+    const struct header_column *found = &table->header.columns.items[column];
+    return convert(table, delimited_text(table, column), found->measure, found->scale);
+}
+
+void delimited_keep(struct delimited *table, size_t column, struct maybe value)
+{
+    struct column_value *kept = &table->values.items[column];
+    *kept = (struct column_value){value, table->row, kept->sum + (double)value.value};
+}
+
+struct maybe delimited_integer(struct delimited *table, size_t column)
+{
+    struct str text = delimited_text(table, column);
+    if (!text.len)
+        return (struct maybe){0};
+    if (table->values.items[column].row != table->row) {
+        delimited_keep(table, column, delimited_peek(table, column));
+        note_if_unreadable(table, text, table->values.items[column].value);
+    }
+    return table->values.items[column].value;
+}
+
+bool delimited_real(struct delimited *table, struct str text, double *value)
+{
+    struct quantity quantity;
+    return quantity_parse(text, &quantity) &&
+           (!quantity.unit.len || strchr("%{(", quantity.unit.ptr[0]) ||
+            scale_of_unit(str_next_field(&quantity.unit, '/'), false).measure) &&
+           settle_mark(table, text, false, &quantity) &&
+           number_parse_real((struct str){quantity.number, quantity.len}, value);
+}
