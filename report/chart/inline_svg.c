@@ -95,20 +95,19 @@ static void add_shapes(struct buffer *out, cairo_t *cr, const struct mark *marks
     buffer_add_text(out, "</title></path>");
 }
 
-void chart_add_inline_svg(struct buffer *out, const struct chart *chart, double width)
+void drawing_add_inline_svg(struct buffer *out, const struct drawing *drawing, const char *title)
 {
-    struct drawing drawing = chart_lay_out(chart, (struct chart_size){.width = width});
     cairo_surface_t *surface = cairo_recording_surface_create(CAIRO_CONTENT_COLOR, NULL);
     cairo_t *cr = cairo_create(surface);
     buffer_printf(out,
                   "<svg class=\"chart\" role=\"img\" fill=\"none\" width=\"%.0f\" height=\"%.0f\" "
                   "viewBox=\"0 0 %.0f %.0f\" aria-label=\"",
-                  drawing.width, drawing.height, drawing.width, drawing.height);
-    text_add_markup(out, str_from(chart->title));
+                  drawing->width, drawing->height, drawing->width, drawing->height);
+    text_add_markup(out, str_from(title));
     buffer_add_text(out, "\">");
-    for (size_t first = 0, count; first < drawing.marks.len; first += count) {
-        const struct mark *marks = &drawing.marks.items[first];
-        count = drawing_run_length(&drawing, first);
+    for (size_t first = 0, count; first < drawing->marks.len; first += count) {
+        const struct mark *marks = &drawing->marks.items[first];
+        count = drawing_run_length(drawing, first);
         if (marks->kind == MARK_LABEL)
             add_label(out, marks);
         else if (count > MOST_TOOLTIPS_IN_A_RUN)
@@ -120,6 +119,12 @@ void chart_add_inline_svg(struct buffer *out, const struct chart *chart, double 
     buffer_add_text(out, "</svg>");
     cairo_destroy(cr);
     cairo_surface_destroy(surface);
+}
+
+void chart_add_inline_svg(struct buffer *out, const struct chart *chart, double width)
+{
+    struct drawing drawing = chart_lay_out(chart, (struct chart_size){.width = width});
+    drawing_add_inline_svg(out, &drawing, chart->title);
     drawing_free(&drawing);
 }
 

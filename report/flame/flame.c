@@ -1,0 +1,168 @@
+#include "report/flame/flame.h"
+
+#include <math.h>
+
+#include "analyze/call_tree.h"
+#include "base/text.h"
+#include "report/flame/colors.h"
+
+struct flame *flame_new(enum unit unit)
+{
+    struct flame *flame = NEW(struct flame);
+    flame->unit = unit;
+    return flame;
+}
+
+static struct str printable_copy(struct flame *flame, struct str text)
+{
+    if (!text.len)
+        return STR("");
+    struct buffer printable = {0};
+    text_add_printable(&printable, text);
+    struct str copy = arena_copy(&flame->arena, buffer_str(&printable));
+    buffer_free(&printable);
+    return copy;
+}
+
+void flame_add(struct flame *flame, struct flame_frame frame)
+{
+    frame.name = frame.depth ? printable_copy(flame, frame.name) : STR("all");
+    frame.module = printable_copy(flame, frame.module);
+    flame->max_depth = MAX(flame->max_depth, frame.depth);
+    VEC_PUSH(&flame->frames, frame);
+}
+
+/* A frame is as wide as its callees, plus the larger of the two weights that they leave over. */
+static void find_widths(struct flame *flame)
+{
+    struct sums {
+        double total, before, width;
+    } *by_depth = NEW_ARRAY(struct sums, (size_t)flame->max_depth + 2);
+    for (size_t i = flame->frames.len; i-- > 0;) {
+        struct flame_frame *frame = &flame->frames.items[i];
+        struct sums *siblings = &by_depth[frame->depth], *callees = siblings + 1;
+        frame->width = callees->width + fmax(0, fmax(frame->total - callees->total,
+                                                     frame->before - callees->before));
+        *callees = (struct sums){0};
+        siblings->total += frame->total;
+        siblings->before += frame->before;
+        siblings->width += frame->width;
+    }
+    free(by_depth);
+}
+
+void flame_finish(struct flame *flame)
+{
+    find_widths(flame);
+    if (flame_is_empty(flame))
+        return;
+    double whole = flame->frames.items[0].width;
+    double *next_start = NEW_ARRAY(double, (size_t)flame->max_depth + 2);
+    VEC_FOR (frame, &flame->frames) {
+        frame->width /= whole;
+        frame->start = next_start[frame->depth + 1] = next_start[frame->depth];
+        next_start[frame->depth] += frame->width;
+    }
+    free(next_start);
+}
+
+void flame_free(struct flame *flame)
+{
+    if (!flame)
+        return;
+    VEC_FREE(&flame->frames);
+    arena_free(&flame->arena);
+    free(flame);
+}
+
+struct flame *flame_of_run(struct query *q, bool reversed, double min_share, struct error *err)
+{
+    struct call_tree_options options = {reversed ? CALLS_BOTTOM_UP : CALLS_TOP_DOWN, CALLS_BY_NAME,
+                                        min_share};
+    struct call_tree *tree = call_tree_new(query_scope(q), &options, err);
+    if (!tree)
+        return NULL;
+    struct query_metric metric = query_metric(q);
+    struct flame *flame = flame_new(metric.unit);
+    flame->reversed = reversed;
+    flame->estimated = metric.estimated;
+    if (metric.unit == UNIT_SAMPLES)
+        flame->count_name = "samples";
+    else if (metric.unit == UNIT_COUNT)
+        flame->count_name = printable_copy(flame, str_from(metric.name)).ptr;
+    VEC_FOR (node, &tree->nodes)
+        flame_add(flame,
+                  (struct flame_frame){node->name, node->module, node->kind, node->inlined,
+                                       node->depth, (double)node->total / (double)tree->scale,
+                                       (double)node->self / (double)tree->scale});
+    call_tree_free(tree);
+    flame_finish(flame);
+    return flame;
+}
+
+bool flame_is_empty(const struct flame *flame)
+{
+    return !flame->frames.len || flame->frames.items[0].width <= 0;
+}
+
+static void add_weight(struct buffer *out, const struct flame *flame, double weight)
+{
+    buffer_add_text(out, unit_format(weight, flame->count_name ? UNIT_COUNT : flame->unit).text);
+    if (flame->count_name) {
+        buffer_add_char(out, ' ');
+        text_add_printable(out, str_from(flame->count_name));
+    }
+}
+
+static void add_change(struct buffer *out, const struct flame *flame,
+                       const struct flame_frame *frame)
+{
+    add_weight(out, flame, frame->before);
+    buffer_add_text(out, " → ");
+    add_weight(out, flame, frame->total);
+    if (frame->before <= 0 || frame->total <= 0)
+        buffer_add_text(out, frame->total > 0 ? ", new" : ", vanished");
+    else
+        buffer_printf(out, ", %+.1f%%%s", 100 * (frame->total / frame->before - 1),
+                      frame->within_noise ? ", within the noise" : "");
+}
+
+void flame_add_tooltip(struct buffer *out, const struct flame *flame,
+                       const struct flame_frame *frame)
+{
+    buffer_add(out, frame->name);
+    buffer_add_text(out, flame->estimated && frame->depth ? " (about " : " (");
+    if (flame->differential) {
+        add_change(out, flame, frame);
+    } else {
+        double whole = flame->frames.items[0].total;
+        add_weight(out, flame, frame->total);
+        buffer_printf(out, ", %.2f%%", whole > 0 ? 100 * frame->total / whole : 0);
+    }
+    buffer_add_char(out, ')');
+    if (!frame->depth)
+        return;
+    buffer_add_char(out, '\n');
+    buffer_add_text(out, flame_kind_name(frame->kind));
+    if (frame->module.len) {
+        buffer_add_text(out, " in ");
+        buffer_add(out, frame->module);
+    }
+    if (frame->inlined)
+        buffer_add_text(out, ", inlined");
+    if (frame->self > 0 && !flame->differential && !flame->reversed) {
+        buffer_add_text(out, "; self ");
+        add_weight(out, flame, frame->self);
+    }
+}
+
+void flame_add_caveats(struct buffer *out, const struct flame *flame)
+{
+    const char *caveats[] = {
+        flame->estimated ? "Estimated from a call graph: no stacks were recorded." : NULL,
+        flame->reversed ? "Reversed: each stack begins at its innermost frame." : NULL,
+        flame->differential ? "A stack is as wide as the larger of its two costs." : NULL};
+    for (size_t i = 0; i < COUNT_OF(caveats); i++)
+        if (caveats[i])
+            buffer_printf(out, "%s%s", out->len ? " " : "", caveats[i]);
+}
