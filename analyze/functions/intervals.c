@@ -69,10 +69,38 @@ bool intervals_emit_pair(struct packed_call *call, struct interval stretch,
     return packed_call_emit(call, row);
 }
 
+static bool compute_buckets(struct packed_call *call)
+{
+    int64_t start = packed_call_integer(call, 0, 0), count = packed_call_integer(call, 2, 1),
+            length;
+    if (count < 1 || count > 100000)
+        return packed_call_fail(call, "there must be 1 to 100000 buckets");
+    if (__builtin_sub_overflow(packed_call_integer(call, 1, 0), start, &length))
+        return packed_call_fail(call, "integer overflow");
+    bool ok = true;
+    for (int64_t i = 1, done = 0; ok && i <= count; i++) {
+        int64_t edge = length / count * i + length % count * i / count;
+        if (edge > done) {
+            ok = packed_call_emit(call, (int64_t[]){start + done, edge - done});
+            done = edge;
+        }
+    }
+    return ok;
+}
+
+static const struct packed_function time_buckets_function = {
+    .name = "time_buckets",
+    .columns = "ts_ns, dur_ns",
+    .arguments = "first_ns, last_ns, n_buckets",
+    .compute = compute_buckets,
+};
+
 void intervals_functions_register(sqlite3 *db, struct scope *scope)
 {
     (void)scope;
     packed_function_register(db, &interval_cover_function);
     packed_function_register(db, &interval_gaps_function);
     packed_function_register(db, &interval_join_function);
+    packed_function_register(db, &interval_innermost_function);
+    packed_function_register(db, &time_buckets_function);
 }

@@ -16,7 +16,14 @@
  *
  *   interval_join(left, right)
  *       The pairs that overlap: lane, ts_ns and dur_ns of the overlap, left1 to left4 and right1 to
- *       right4. An interval of no length is a point, and pairs with those around it. */
+ *       right4. An interval of no length is a point, and pairs with those around it.
+ *
+ *   interval_innermost(intervals, windows)
+ *       Gives each instant of the windows to the latest-started open interval, and sums by lane,
+ *       window_id (the window's value1) and value1 (the interval's; NULL for none) into dur_ns.
+ *
+ *   time_buckets(start_ns, end_ns, n)
+ *       At most n windows that tile that time, as equal as integers allow: ts_ns, dur_ns. */
 #pragma once
 
 #include "analyze/functions/packed_function.h"
@@ -53,4 +60,4 @@ bool intervals_emit_pair(struct packed_call *call, struct interval stretch,
                          const struct intervals *second_set, const struct interval *second);
 
 extern const struct packed_function interval_cover_function, interval_gaps_function,
-    interval_join_function;
+    interval_join_function, interval_innermost_function;

@@ -1,0 +1,33 @@
+-- critical-path: what each rank's time hangs on, through host and device.
+-- The path is walked back from the rank's last operation to its first launch. An operation hangs on
+-- the one before it if it was already queued, else on its launch; the host hangs on the device
+-- where it waited for it. Only what is on the path can shorten the run.
+-- @needs gpu-timeline launches? slices? stacks?
+-- @column rank integer  The rank of the job.
+-- @column part text  compute, communication, copy, other, queue gap, launch latency or host.
+-- @column name text  The operation's short name, or the host's innermost slice.
+-- @column path_ns integer ns  On the path. A rank's rows sum to its length.
+-- @column path_pct real percent  Of that length.
+CREATE TEMP TABLE path_segment AS
+SELECT key1 AS rank, key2 AS part, key3 AS frame, key4 AS host_ts_ns, total AS dur_ns
+FROM grouped((SELECT pack(lane, part, frame, iif(part = 64, ts_ns, NULL), dur_ns) FROM critical_path(
+    (SELECT pack(rank, ts_ns, dur_ns, class, frame, track,
+                 max(launch_ts_ns, coalesce(scope_start(), launch_ts_ns))) FROM classed_gpu_op),
+    (SELECT pack(rank, ts_ns, dur_ns) FROM waiting_call WHERE track IN launching_thread))), 4);
+
+WITH hosted AS MATERIALIZED (
+    SELECT lane AS rank, value1 AS frame, dur_ns
+    FROM interval_innermost(
+        (SELECT pack(rank, ts_ns, dur_ns, frame) FROM scope_slice WHERE track IN launching_thread
+         AND ts_ns < (SELECT max(host_ts_ns + dur_ns) FROM path_segment)),
+        (SELECT pack(rank, host_ts_ns, dur_ns) FROM path_segment WHERE part = 64))
+), named AS (
+    SELECT rank, 'host' AS part, frame, dur_ns FROM hosted
+    UNION ALL
+    SELECT rank, CASE part WHEN 1 THEN 'compute' WHEN 2 THEN 'communication' WHEN 4 THEN 'copy' WHEN 8 THEN 'other'
+                           WHEN 16 THEN 'queue gap' ELSE 'launch latency' END, frame, dur_ns
+    FROM path_segment WHERE part <> 64
+)
+SELECT rank, part, frame_short_name(frame) AS name, sum(dur_ns) AS path_ns,
+       100.0 * sum(dur_ns) / sum(sum(dur_ns)) OVER (PARTITION BY rank) AS path_pct
+FROM named GROUP BY 1, 2, 3 ORDER BY 1, 4 DESC, 2, 3;

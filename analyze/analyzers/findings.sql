@@ -1,0 +1,48 @@
+-- findings: advice, ranked by the time that it could save.
+-- A saving is an estimate of the most that following the advice would gain, for the device that
+-- would gain most. Savings can overlap, so do not add them. docs/findings.md has the rules.
+-- @needs stacks? gpu-ops? launches? slices? args? kernel-counters?
+-- @column rule text minor  The rule's name.
+-- @column title text  What is wrong.
+-- @column saving_ns integer ns  What it could save, at most; never more than the run.
+-- @column saving_pct real percent  That as a share of the run, or of the profile.
+-- @column evidence text  What was measured.
+-- @column advice text  What to try.
+-- @column see text minor  The analyzer that shows more.
+CREATE TEMP TABLE finding AS
+WITH whole AS (
+    SELECT coalesce((SELECT max(duration_ns, coalesce((SELECT max(span_ns) FROM device_time), 0)) FROM scope_run),
+                    (SELECT max(total / scale) FROM scope_metric WHERE side = 'device' AND unit = 'ns')) AS run_ns,
+           (SELECT metric_value(100 / metric_share(1)) FROM scope_metric WHERE id = scope_metric() AND unit = 'ns') AS profile_ns
+), timed AS (
+    SELECT * FROM finding_pageable_copies
+    UNION ALL SELECT * FROM finding_blocking_copies
+    UNION ALL SELECT * FROM finding_tiny_copies
+    UNION ALL SELECT * FROM finding_synchronization
+    UNION ALL SELECT * FROM finding_launch_bound
+    UNION ALL SELECT * FROM finding_data_loader
+    UNION ALL SELECT * FROM finding_setup_in_loop
+    UNION ALL SELECT * FROM finding_host_starved
+    UNION ALL SELECT * FROM finding_gpu_unused
+    UNION ALL SELECT * FROM finding_exposed_communication
+    UNION ALL SELECT * FROM finding_straggler
+    UNION ALL SELECT * FROM finding_low_occupancy
+    UNION ALL SELECT * FROM finding_dominant_kernel
+    UNION ALL SELECT * FROM finding_failed_calls
+    UNION ALL SELECT * FROM finding_unreleased_objects
+), shared AS (
+    SELECT * FROM finding_overhead
+    UNION ALL SELECT * FROM finding_dominant_function
+    UNION ALL SELECT * FROM finding_unresolved_frames
+)
+SELECT rule, title, min(saving_ns, run_ns) AS saving_ns, min(100, 100.0 * saving_ns / run_ns) AS saving_pct, evidence, advice, see
+FROM (SELECT rule, title, max(saving_ns) AS saving_ns, evidence, advice, see FROM timed GROUP BY rule) CROSS JOIN whole
+UNION ALL
+-- Threads run side by side, so a profile can hold more time than the run took.
+SELECT rule, title, saving_pct / 100 * min(profile_ns, coalesce(nullif(run_ns, 0), profile_ns)), saving_pct, evidence, advice, see
+FROM shared CROSS JOIN whole;
+
+SELECT remark('no rule found anything worth changing') WHERE NOT EXISTS (SELECT 1 FROM finding);
+
+SELECT rule, title, CAST(round(saving_ns) AS INTEGER) AS saving_ns, saving_pct, evidence, advice, see
+FROM finding ORDER BY saving_pct DESC, rule;

@@ -1,0 +1,21 @@
+-- gpu: how busy each device was.
+-- The span is from a device's first operation to the end of its last. Busy time is the union of its
+-- operations, so work that overlaps counts once.
+-- @needs gpu-timeline
+-- @column rank integer  The rank of the job.
+-- @column device integer  The collector's number for the device.
+-- @column name text minor  The product.
+-- @column span_ns integer ns  First start to last end.
+-- @column busy_ns integer ns  While any operation ran.
+-- @column idle_ns integer ns  The rest of the span.
+-- @column compute_ns integer ns  While a kernel ran, other than one of communication.
+-- @column communication_ns integer ns minor  While a collective ran.
+-- @column copy_ns integer ns minor  While a copy or memset ran.
+-- @column utilization_pct real percent  Busy time over the span.
+-- @column kernels integer count minor  Kernels run.
+-- @column copies integer count minor  Copies made.
+SELECT d.rank, d.number AS device, d.name, span_ns, busy_ns, idle_ns, compute_ns, communication_ns, copy_ns,
+       100.0 * busy_ns / span_ns AS utilization_pct,
+       sum(g.calls * (g.kind = 'gpu_kernel')) AS kernels, sum(g.calls * (g.kind = 'gpu_copy')) AS copies
+FROM device_time AS d JOIN gpu_op_group AS g ON g.device = d.id
+GROUP BY d.id ORDER BY d.rank, d.number, d.id;

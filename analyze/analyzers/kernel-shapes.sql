@@ -1,0 +1,23 @@
+-- kernel-shapes: GPU kernels by name and launch shape.
+-- @needs gpu-ops
+-- @column name text  The kernel's full name.
+-- @column grid text  In blocks (work-groups).
+-- @column block text  In threads (work-items).
+-- @column calls integer count  Launches.
+-- @column total_ns integer ns  Of all launches.
+-- @column mean_ns integer ns  Of one launch.
+-- @column median_ns integer ns minor  Of one launch.
+-- @column min_ns integer ns minor  The shortest launch.
+-- @column max_ns integer ns minor  The longest launch.
+-- @column stddev_ns integer ns minor  Standard deviation.
+-- @column short_name text minor  Without namespaces, template arguments and parameters.
+CREATE TEMP TABLE same_shape (detail INTEGER PRIMARY KEY, first INTEGER, grid TEXT, block TEXT);
+INSERT INTO same_shape SELECT id, min(id) OVER (PARTITION BY grid, block), grid, block FROM launch_shape;
+
+SELECT function_name(key1) AS name, s.grid, s.block, count AS calls, total AS total_ns, mean AS mean_ns,
+       median AS median_ns, min AS min_ns, max AS max_ns, stddev AS stddev_ns,
+       function_short_name(key1) AS short_name
+FROM grouped((SELECT pack(frame_function(frame), first, dur_ns)
+              FROM scope_gpu_op LEFT JOIN same_shape USING (detail) WHERE kind = 'kernel'), 2)
+LEFT JOIN same_shape AS s ON s.detail = key2
+ORDER BY total_ns DESC, name, s.grid, s.block;

@@ -1,0 +1,22 @@
+-- launches: launch, queue and run time of GPU operations, by name.
+-- Launch time is the host's call. Queue time is from its end (or, without a call, from when the
+-- runtime queued the operation) to the start on the device, and is never negative. The operations
+-- of a graph share one call.
+-- @needs gpu-timeline launches?
+-- @column name text  The operation's full name.
+-- @column kind text minor  kernel, copy, memset or other.
+-- @column calls integer count  Operations whose launch is in the trace.
+-- @column launch_mean_ns integer ns  Of the host's call.
+-- @column queue_mean_ns integer ns  Of the wait.
+-- @column queue_median_ns integer ns minor  Of the wait.
+-- @column queue_max_ns integer ns minor  The longest wait.
+-- @column run_mean_ns integer ns  On the device.
+-- @column queue_ns integer ns minor  All the waits.
+-- @column run_ns integer ns  All the time on the device.
+SELECT frame_name(key1) AS name, substr(frame_kind(key1), 5) AS kind, count AS calls,
+       total2 / total4 AS launch_mean_ns, mean AS queue_mean_ns, median AS queue_median_ns,
+       max AS queue_max_ns, total3 / count AS run_mean_ns, total AS queue_ns, total3 AS run_ns
+FROM grouped((SELECT pack(frame, max(0, ts_ns - coalesce(launch_ts_ns + launch_dur_ns, queued_ns)),
+                          launch_dur_ns, dur_ns, launch_dur_ns NOT NULL)
+              FROM scope_gpu_op WHERE ts_ns NOT NULL AND coalesce(launch_ts_ns, queued_ns) NOT NULL), 1)
+ORDER BY run_ns DESC, name;

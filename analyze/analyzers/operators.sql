@@ -1,0 +1,27 @@
+-- operators: a framework's operators, with the GPU time that they launched.
+-- GPU work belongs to the operators around its launch call. Totals count recursion once.
+-- @needs stacks gpu-ops? launches?
+-- @column name text  The operator.
+-- @column calls integer count  How many.
+-- @column gpu_self_ns integer ns  Launched by the operator itself.
+-- @column gpu_total_ns integer ns  Launched by it and the operators within it.
+-- @column gpu_pct real percent  Its own share of all GPU time.
+-- @column gpu_ops integer count minor  Operations that it launched itself.
+-- @column host_self_ns integer ns  On the host, without the operators and API calls within it.
+-- @column host_total_ns integer ns minor  On the host, in all.
+SELECT remark('this run has no operators; record it with a framework''s profiler, or see `analyze ranges`')
+WHERE NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'operator');
+
+WITH own AS MATERIALIZED (
+    SELECT frame_function(stack_innermost(key1, 'operator')) AS function, sum(total) AS gpu_ns, sum(count) AS ops
+    FROM grouped((SELECT pack(stack, dur_ns) FROM scope_gpu_op), 1) GROUP BY 1
+), host AS MATERIALIZED (
+    SELECT * FROM metric_functions('host_time')
+    WHERE function IN (SELECT frame_function(id) FROM scope_frame WHERE kind = 'operator')
+), device AS MATERIALIZED (SELECT * FROM metric_functions('gpu_time'))
+SELECT function_name(function) AS name, host.calls, coalesce(own.gpu_ns, 0) AS gpu_self_ns,
+       coalesce(device.total, 0) AS gpu_total_ns,
+       100.0 * coalesce(own.gpu_ns, 0) / (SELECT sum(gpu_ns) FROM own) AS gpu_pct,
+       coalesce(own.ops, 0) AS gpu_ops, host.self AS host_self_ns, host.total AS host_total_ns
+FROM host LEFT JOIN own USING (function) LEFT JOIN device USING (function)
+ORDER BY gpu_self_ns DESC, gpu_total_ns DESC, host_self_ns DESC, name;

@@ -1,0 +1,27 @@
+-- queue-depth: operations launched but not yet started, over time.
+-- A deep queue means that the host runs ahead of the device; an empty one, that the device waits.
+-- @needs gpu-timeline launches?
+-- @param buckets integer = 40  How many equal parts the time is cut into.
+-- @column rank integer  The rank of the job.
+-- @column device integer  The collector's number for the device.
+-- @column queue integer  The collector's number for the stream or queue.
+-- @column ts_ns integer timestamp  The bucket's start.
+-- @column dur_ns integer ns minor  Its length.
+-- @column mean_depth real  Operations waiting, on average.
+-- @column max_depth integer count  The most that waited at once.
+-- @column empty_pct real percent  The share of the time with none waiting.
+CREATE TEMP TABLE waiting_ops AS SELECT pack(track, ts_ns, dur_ns) AS ops FROM queued_gpu_op;
+CREATE TEMP TABLE used_queue AS
+SELECT DISTINCT lane AS track, start_ns, end_ns FROM interval_cover((SELECT ops FROM waiting_ops));
+
+SELECT d.rank, d.number AS device, t.tid AS queue, c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
+       round(total(depth_ns) / sum(c.dur_ns), 2) AS mean_depth, max(max_depth) AS max_depth,
+       100.0 * sum(c.dur_ns * (classes = 0)) / sum(c.dur_ns) AS empty_pct
+FROM interval_cover(
+    (SELECT ops FROM waiting_ops),
+    (SELECT pack(q.track, b.ts_ns, b.dur_ns)
+     FROM time_buckets((SELECT min(start_ns) FROM used_queue), (SELECT max(end_ns) FROM used_queue), :buckets) AS b
+     CROSS JOIN used_queue AS q)) AS c
+CROSS JOIN scope_track AS t ON t.id = c.lane
+CROSS JOIN scope_device AS d ON d.id = t.device
+GROUP BY t.id, c.start_ns ORDER BY d.rank, d.number, t.tid, t.id, c.start_ns;

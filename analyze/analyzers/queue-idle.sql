@@ -1,0 +1,18 @@
+-- queue-idle: why each stream or queue stood idle between its own operations.
+-- The causes are those of `idle`, with synchronization counted as "host late".
+-- @needs gpu-timeline launches?
+-- @column rank integer  The rank of the job.
+-- @column device integer  The collector's number for the device.
+-- @column queue integer  The collector's number for the stream or queue.
+-- @column cause text  Why.
+-- @column gaps integer count  How often.
+-- @column idle_ns integer ns  In all.
+-- @column max_ns integer ns  The longest gap.
+SELECT d.rank, d.number AS device, t.tid AS queue, g.cause, g.gaps, g.idle_ns, g.max_ns
+FROM (SELECT lane, gap_cause(ts_ns, dur_ns, after1, after2) AS cause, count(*) AS gaps,
+             sum(dur_ns) AS idle_ns, max(dur_ns) AS max_ns
+      FROM interval_gaps((SELECT pack(track, ts_ns, dur_ns, launch_ts_ns, launch_dur_ns) FROM scope_gpu_op))
+      GROUP BY 1, 2) AS g
+JOIN scope_track AS t ON t.id = g.lane
+JOIN scope_device AS d ON d.id = t.device
+ORDER BY d.rank, d.number, t.tid, t.id, g.idle_ns DESC, g.cause;

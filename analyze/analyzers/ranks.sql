@@ -1,0 +1,22 @@
+-- ranks: the devices of a job side by side, with their skew and the straggler.
+-- The straggler is the device that the others wait for in collectives, or, where those cannot be
+-- matched, the one that computes longest; its lag must pass 5% of its span.
+-- @needs gpu-timeline steps?
+-- @column rank integer  The rank of the job.
+-- @column device integer  The collector's number for the device.
+-- @column span_ns integer ns minor  First start to last end.
+-- @column step_ns integer ns  The rank's median step.
+-- @column compute_ns integer ns  While a kernel ran, other than one of communication.
+-- @column skew_pct real percent  How far that is above the median of all devices.
+-- @column communication_ns integer ns  While a collective ran.
+-- @column exposed_communication_ns integer ns minor  The part with no compute beside it.
+-- @column idle_ns integer ns minor  Nothing ran.
+-- @column wait_ns integer ns  Spent in collectives, waiting for the last device to join.
+-- @column lag_ns integer ns  How much longer the others waited than it did, on average.
+-- @column mark text  straggler or nothing.
+SELECT d.rank, number AS device, span_ns, s.step_ns, compute_ns,
+       100.0 * compute_ns / (SELECT median(compute_ns) FROM device_lag) - 100 AS skew_pct,
+       communication_ns, exposed_communication_ns, idle_ns, wait_ns, lag_ns, iif(straggler, 'straggler', NULL) AS mark
+FROM device_lag AS d
+LEFT JOIN (SELECT rank, CAST(median(dur_ns) AS INTEGER) AS step_ns FROM rank_step GROUP BY rank) AS s USING (rank)
+ORDER BY d.rank, number, id;

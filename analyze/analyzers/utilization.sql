@@ -1,0 +1,27 @@
+-- utilization: how busy each device was over time.
+-- The time from the first operation on any device to the last is cut into equal buckets, and each
+-- is split as in `breakdown`.
+-- @needs gpu-timeline
+-- @param buckets integer = 40  How many.
+-- @column rank integer  The rank of the job.
+-- @column device integer  The collector's number for the device.
+-- @column ts_ns integer timestamp  The bucket's start.
+-- @column dur_ns integer ns minor  Its length.
+-- @column busy_ns integer ns  While any operation ran.
+-- @column utilization_pct real percent  Busy time over the length.
+-- @column compute_pct real percent  Compute.
+-- @column communication_pct real percent  Exposed communication.
+-- @column copy_pct real percent  Exposed copies and memsets.
+SELECT d.rank, d.number AS device, c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
+       sum(c.dur_ns * (classes > 0)) AS busy_ns,
+       100.0 * sum(c.dur_ns * (classes > 0)) / sum(c.dur_ns) AS utilization_pct,
+       100.0 * sum(c.dur_ns * (classes & 1)) / sum(c.dur_ns) AS compute_pct,
+       100.0 * sum(c.dur_ns * (classes & 3 = 2)) / sum(c.dur_ns) AS communication_pct,
+       100.0 * sum(c.dur_ns * (classes & 7 = 4)) / sum(c.dur_ns) AS copy_pct
+FROM interval_cover(
+    (SELECT ops FROM device_timeline),
+    (SELECT pack(d.id, b.ts_ns, b.dur_ns)
+     FROM time_buckets((SELECT min(start_ns) FROM device_time), (SELECT max(end_ns) FROM device_time), :buckets) AS b
+     CROSS JOIN device_time AS d)) AS c
+CROSS JOIN device_time AS d ON d.id = c.lane
+GROUP BY d.id, c.start_ns ORDER BY d.rank, d.number, d.id, c.start_ns;

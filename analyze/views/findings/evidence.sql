@@ -1,0 +1,87 @@
+-- What several rules of `findings` measure. Each rule is a view in this folder, with the columns
+-- (rule, saving_ns, title, evidence, advice, see). A rule on devices gives a row for each, and
+-- `findings` keeps the one that could save most.
+
+-- A rule speaks only of what could save `worth_ns` or more. A device that did next to nothing,
+-- beside others that did, is not judged.
+CREATE TEMP TABLE judged_device AS
+SELECT *, max(1, span_ns / 50) AS worth_ns,
+       'GPU ' || number || iif(min(rank) OVER () < max(rank) OVER (), ' of rank ' || rank, '') AS label
+FROM device_time WHERE 20 * busy_ns >= (SELECT max(busy_ns) FROM device_time);
+
+-- How long each device stood idle under the calls of one role, within its span. Calls that nest or
+-- overlap are cut to what they add. `in_loop`: they keep coming, unlike those of a start-up.
+CREATE TEMP TABLE idle_under_call AS
+WITH call AS MATERIALIZED (
+    SELECT d.id AS device, s.role, s.frame, d.span_ns, min(s.ts_ns + s.dur_ns, d.end_ns) AS end_ns,
+           max(s.ts_ns, d.start_ns, coalesce(max(s.ts_ns + s.dur_ns) OVER earlier, d.start_ns)) AS start_ns,
+           s.rowid * (SELECT max(id) + 1 FROM judged_device) + d.id AS id
+    FROM notable_slice AS s CROSS JOIN judged_device AS d USING (rank)
+    WHERE s.role IN ('memory', 'build', 'data loader') AND s.ts_ns + s.dur_ns > d.start_ns AND s.ts_ns < d.end_ns
+    WINDOW earlier AS (PARTITION BY d.id, s.role ORDER BY s.ts_ns, s.dur_ns DESC
+                       ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+), idle AS MATERIALIZED (
+    SELECT window_id AS id, dur_ns AS idle_ns
+    FROM interval_cover((SELECT ops FROM device_timeline WHERE EXISTS (SELECT 1 FROM call)),
+                        (SELECT pack(device, start_ns, end_ns - start_ns, id) FROM call))
+    WHERE classes = 0
+), measured AS MATERIALIZED (
+    SELECT call.*, coalesce(idle_ns, 0) AS idle_ns
+    FROM call LEFT JOIN idle USING (id) WHERE end_ns > start_ns
+), by_name AS (
+    SELECT device, role, frame, sum(idle_ns) AS idle_ns FROM measured GROUP BY device, role, frame
+)
+SELECT m.device, m.role, count(*) AS calls, sum(m.idle_ns) AS idle_ns, worst.frame,
+       count(*) >= 4 AND count(DISTINCT (start_ns - d.first_ns) / (m.span_ns / 5 + 1)) >= 3 AS in_loop
+FROM measured AS m
+JOIN (SELECT device, role, frame, max(idle_ns) FROM by_name GROUP BY device, role) AS worst USING (device, role)
+JOIN (SELECT id, start_ns AS first_ns FROM judged_device) AS d ON d.id = m.device
+GROUP BY m.device, m.role;
+
+-- Copies between host and device that have a fault: 1 tiny, 2 pageable, 3 blocking. `exposed_ns` is
+-- their time with no kernel beside them, and the time that the device idled under their calls.
+CREATE TEMP TABLE faulty_copy AS
+WITH copy AS MATERIALIZED (
+    SELECT * FROM (
+        SELECT o.device, o.ts_ns, o.dur_ns, o.bytes, o.stack, o.launch_ts_ns, o.launch_dur_ns, CASE
+            WHEN o.bytes < 65536 THEN 1
+            WHEN o.detail IN (SELECT id FROM scope_gpu_detail WHERE 'pageable' IN (source_memory, target_memory)) THEN 2
+            WHEN o.detail IN (SELECT id FROM scope_gpu_detail WHERE direction = 'DtoD') THEN NULL
+            WHEN stack_innermost(o.stack, 'api') IN (SELECT frame FROM api_frame WHERE role = 'blocking copy')
+              OR (SELECT args FROM slice WHERE key = scope_base() + o.launch)
+                 IN (SELECT id FROM scope_args WHERE json LIKE '%"blocking"%' AND json ->> '$.blocking') THEN 3
+            END AS fault
+        FROM scope_gpu_op AS o WHERE o.kind = 'copy' AND o.ts_ns NOT NULL AND NOT o.communication)
+    WHERE fault NOT NULL
+), stretch AS (
+    SELECT device, ts_ns, dur_ns, fault FROM copy
+    UNION ALL
+    SELECT device, max(launch_ts_ns, d.start_ns),
+           min(launch_ts_ns + launch_dur_ns, d.end_ns) - max(launch_ts_ns, d.start_ns), -fault
+    FROM copy CROSS JOIN judged_device AS d ON d.id = device
+), exposure AS MATERIALIZED (
+    SELECT key1 AS device, key2 AS fault, total AS exposed_ns, total2 AS idle_ns
+    FROM grouped((SELECT pack(lane, abs(window_id), dur_ns, iif(window_id < 0, dur_ns, 0))
+                  FROM interval_cover((SELECT ops FROM device_timeline), (SELECT pack(device, ts_ns, dur_ns, fault) FROM stretch))
+                  WHERE classes = iif(window_id > 0, 4, 0)), 2)
+), by_stack AS MATERIALIZED (
+    SELECT key1 AS device, key2 AS fault, key3 AS stack, count AS calls, total AS dur_ns, total2 AS bytes
+    FROM grouped((SELECT pack(device, fault, stack, dur_ns, bytes) FROM copy), 3)
+)
+SELECT s.device, s.fault, sum(s.calls) AS calls, sum(s.dur_ns) AS dur_ns, sum(s.bytes) AS bytes,
+       min(e.exposed_ns, d.exposed_copy_ns + min(e.idle_ns, d.idle_ns)) AS exposed_ns, e.idle_ns,
+       max(s.dur_ns) AS worst_ns,
+       coalesce(', most of it under ' || frame_name(coalesce(stack_innermost(s.stack, 'operator', 'range'),
+                                                            stack_innermost(s.stack, 'api'))), '') AS place
+FROM by_stack AS s JOIN exposure AS e USING (device, fault) JOIN judged_device AS d ON d.id = s.device
+GROUP BY s.device, s.fault;
+
+-- The time that each device waited for a late host, synchronization aside. A short gap after a
+-- short operation is the cost of launching; the rest is the host doing something else.
+CREATE TEMP TABLE late_host AS
+SELECT device, sum(tiny) AS short_gaps, sum((dur_ns - synchronization_ns) * tiny) AS short_ns,
+       sum(NOT tiny) AS long_gaps, sum((dur_ns - synchronization_ns) * (NOT tiny)) AS long_ns
+FROM (SELECT g.*, g.dur_ns < 1000000 AND p.dur_ns < 200000 AS tiny
+      FROM explained_stall AS g CROSS JOIN gpu_op AS p ON p.key = scope_base() + g.previous_op
+      WHERE g.cause = 'host late')
+GROUP BY device;

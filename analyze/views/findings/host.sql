@@ -1,0 +1,88 @@
+-- Rules on a host that keeps its device waiting.
+
+CREATE TEMP VIEW finding_synchronization (rule, saving_ns, title, evidence, advice, see) AS
+WITH by_stack AS (
+    SELECT g.device, s.stack, count(*) AS waits, sum(s.dur_ns) AS idle_ns
+    FROM synchronized_stall AS s CROSS JOIN device_stall AS g ON g.rowid = s.stall GROUP BY g.device, s.stack
+), summed AS (
+    SELECT device, stack, max(idle_ns), sum(waits) AS waits, sum(idle_ns) AS idle_ns FROM by_stack GROUP BY device
+)
+SELECT 'synchronization', s.idle_ns, 'The host waits for the GPU, which then runs dry',
+       printf('%s emptied its queue %,d times while the host was blocked, and stood idle for %s as a result. The costliest wait is %s%s.',
+              d.label, s.waits, format_quantity(s.idle_ns, 'ns'), frame_name(stack_leaf(s.stack)),
+              coalesce(' under ' || frame_name(stack_innermost(s.stack, 'operator', 'range')), '')),
+       'Wait only where a result is needed: drop synchronize and finish calls between launches, order streams with events, and read values back (.item(), .cpu(), print) once in many iterations.',
+       'idle'
+FROM summed AS s JOIN judged_device AS d ON d.id = s.device
+WHERE s.waits >= 3 AND s.idle_ns >= d.worth_ns;
+
+-- Where operations are short on the whole, the gaps between queued ones count too.
+CREATE TEMP VIEW finding_launch_bound (rule, saving_ns, title, evidence, advice, see) AS
+WITH measured AS (
+    SELECT d.*, g.ops, g.total_ns / g.ops AS mean_ns,
+           iif(h.short_gaps >= 50, h.short_ns, 0) + iif(g.total_ns / g.ops < 50000, c.idle_ns, 0) AS saving_ns
+    FROM judged_device AS d
+    JOIN (SELECT device, sum(calls) AS ops, sum(total_ns) AS total_ns FROM gpu_op_group GROUP BY device) AS g ON g.device = d.id
+    JOIN idle_by_cause AS c ON c.device = d.id AND c.cause = 'launch gap'
+    LEFT JOIN late_host AS h ON h.device = d.id
+)
+SELECT 'launch-bound', saving_ns, 'Tiny kernels finish faster than they can be launched',
+       printf('%s stood idle for %s in short gaps between short operations. It ran %,d operations, of %s on average.',
+              label, format_quantity(saving_ns, 'ns'), ops, format_quantity(mean_ns, 'ns')),
+       'Launch less often: replay the stretch as a graph (CUDA or HIP graphs; torch.compile with mode="reduce-overhead"), fuse neighbouring kernels, or give each more work with a larger batch.',
+       'launches'
+FROM measured WHERE ops >= 50 AND saving_ns >= worth_ns;
+
+CREATE TEMP VIEW finding_data_loader (rule, saving_ns, title, evidence, advice, see) AS
+SELECT 'data-loader', c.idle_ns, 'The GPU waits for the data loader',
+       printf('%s stood idle for %s, %d%% of its span, during %s to %s.', d.label, format_quantity(c.idle_ns, 'ns'),
+              round(100.0 * c.idle_ns / d.span_ns), counted(c.calls, 'call', 'calls'), frame_name(c.frame)),
+       'Load ahead of the GPU: more workers, kept alive, with prefetching (num_workers, persistent_workers, prefetch_factor; prefetch in tf.data). If that is not enough, decode and transform the data beforehand or on the GPU.',
+       'gaps'
+FROM idle_under_call AS c JOIN judged_device AS d ON d.id = c.device
+WHERE c.role = 'data loader' AND c.idle_ns >= d.worth_ns;
+
+CREATE TEMP VIEW finding_setup_in_loop (rule, saving_ns, title, evidence, advice, see) AS
+SELECT iif(c.role = 'memory', 'allocation-in-loop', 'build-in-loop'), c.idle_ns,
+       iif(c.role = 'memory', 'Memory is allocated and freed inside the loop', 'Programs are built or loaded inside the loop'),
+       printf('%,d such calls are spread over the run, and %s stood idle for %s during them, longest in %s.',
+              c.calls, d.label, format_quantity(c.idle_ns, 'ns'), frame_name(c.frame)),
+       iif(c.role = 'memory',
+           'Allocate once and reuse the buffers, or take them from a pool (cudaMallocAsync, hipMallocAsync). In PyTorch, avoid empty_cache() and tensor sizes that keep changing.',
+           'Build each program, module or graph once before the loop and keep it. Pass what changes as an argument instead of compiling it in.'),
+       'api'
+FROM idle_under_call AS c JOIN judged_device AS d ON d.id = c.device
+WHERE c.role IN ('memory', 'build') AND c.in_loop AND c.idle_ns >= d.worth_ns;
+
+-- What is left of the host's lateness, once the rules that name a cause have had their part.
+CREATE TEMP VIEW finding_host_starved (rule, saving_ns, title, evidence, advice, see) AS
+WITH unexplained AS MATERIALIZED (
+    SELECT d.*, h.long_gaps, h.long_ns
+           - (SELECT total(idle_ns) FROM idle_under_call WHERE device = d.id AND (in_loop OR role = 'data loader'))
+           - (SELECT total(idle_ns) FROM faulty_copy WHERE device = d.id AND fault > 1) AS saving_ns
+    FROM late_host AS h JOIN judged_device AS d ON d.id = h.device
+)
+SELECT 'host-starved', saving_ns, 'The GPU waits while the host does other work',
+       printf('%s stood idle for %s because its next work had not been launched yet.%s', label, format_quantity(saving_ns, 'ns'),
+              (SELECT printf(' The longest such gap lasted %s%s.', format_quantity(dur_ns, 'ns'),
+                             iif(host_stack ISNULL, ', in host code that the trace does not show',
+                                 ', mostly in ' || frame_name(stack_leaf(host_stack))))
+               FROM largest_gap AS g
+               WHERE g.device = u.id AND cause = 'host late' AND 2 * synchronization_ns <= dur_ns
+                 AND coalesce(stack_leaf(host_stack), 0) NOT IN (SELECT frame FROM notable_frame WHERE role = 'data loader')
+               ORDER BY g.id)),
+       'See what the host does in the largest gaps. Move that out of the loop or to another thread, or launch the next work before it. If it is start-up, judge a later step with --step.',
+       'gaps'
+FROM unexplained AS u WHERE saving_ns >= 2 * worth_ns;
+
+CREATE TEMP VIEW finding_gpu_unused (rule, saving_ns, title, evidence, advice, see) AS
+WITH unused AS (
+    SELECT r.duration_ns, max(0, min(d.start_ns) - r.start_ns) AS before_ns, max(0, r.end_ns - max(d.end_ns)) AS after_ns
+    FROM scope_run AS r CROSS JOIN device_time AS d
+)
+SELECT 'gpu-unused', before_ns + after_ns, 'Most of the run lies before or after the GPU''s work',
+       printf('Of %s, %s passed before the first GPU operation and %s after the last.', format_quantity(duration_ns, 'ns'),
+              format_quantity(before_ns, 'ns'), format_quantity(after_ns, 'ns')),
+       'Faster kernels would hardly show. Look at the host: creating the context, building programs (cache the binaries), reading input. If this is only start-up, record a longer run or just its main loop.',
+       'api'
+FROM unused WHERE 2 * (before_ns + after_ns) > duration_ns;

@@ -1,0 +1,57 @@
+-- Why a device or a queue stood idle. docs/gpu.md has the definitions.
+
+-- The operation after each gap tells its cause; gap_cause() is in analyze/functions/gpu_timeline.c.
+CREATE TEMP VIEW device_gap AS
+SELECT lane AS device, ts_ns, dur_ns, before2 AS previous_op, after2 AS next_op, after3 AS launch_ts_ns,
+       gap_cause(ts_ns, dur_ns, after3, after4) AS cause
+FROM interval_gaps((SELECT ops FROM device_timeline));
+
+-- Launch gaps are as many as the operations, and are found as the rest of the idle time.
+CREATE TEMP TABLE device_stall AS
+SELECT g.*, o.launch_track
+FROM device_gap AS g CROSS JOIN gpu_op AS o ON o.key = scope_base() + g.next_op
+WHERE g.cause <> 'launch gap';
+
+-- The host was late because it had been waiting for this very work. Without the wait it would have
+-- been ahead by the wait's length, so no more of the gap than that is put down to it.
+CREATE TEMP TABLE synchronized_stall AS
+SELECT left1 AS stall, max(min(left2, ts_ns - right2)) AS dur_ns, right1 AS stack
+FROM interval_join(
+    (SELECT pack(launch_track, ts_ns, 0, rowid, dur_ns, launch_ts_ns) FROM device_stall WHERE cause = 'host late'),
+    (SELECT pack(track, ts_ns, dur_ns + 1, stack, ts_ns, ts_ns + dur_ns) FROM waiting_call))
+WHERE right3 <= left3 AND right2 < ts_ns
+GROUP BY left1;
+
+CREATE TEMP VIEW explained_stall AS
+SELECT g.*, coalesce(s.dur_ns, 0) AS synchronization_ns, s.stack AS waiting_stack
+FROM device_stall AS g LEFT JOIN synchronized_stall AS s ON s.stall = g.rowid;
+
+CREATE TEMP TABLE idle_by_cause AS
+WITH stalled AS MATERIALIZED (
+    SELECT device, cause, sum(dur_ns - synchronization_ns) AS idle_ns, sum(synchronization_ns) AS synchronization_ns
+    FROM explained_stall GROUP BY device, cause
+)
+SELECT device, cause, idle_ns FROM stalled
+UNION ALL
+SELECT device, 'synchronization', synchronization_ns FROM stalled WHERE cause = 'host late'
+UNION ALL
+SELECT id, 'launch gap', d.idle_ns - coalesce(s.idle_ns, 0)
+FROM device_time AS d
+LEFT JOIN (SELECT device, sum(idle_ns + synchronization_ns) AS idle_ns FROM stalled GROUP BY device) AS s
+       ON s.device = d.id;
+
+-- The longest gaps, each with the slice that was innermost for most of it on the launching threads.
+-- Slices far shorter than these gaps count as their callers.
+CREATE TEMP TABLE largest_gap AS
+WITH gap AS MATERIALIZED (
+    SELECT row_number() OVER (ORDER BY dur_ns DESC, ts_ns, device) AS id, *
+    FROM (SELECT * FROM explained_stall ORDER BY dur_ns DESC, ts_ns, device LIMIT 100)
+), activity AS (
+    SELECT window_id AS id, value1 AS host_stack, max(dur_ns) AS host_ns
+    FROM interval_innermost(
+        (SELECT pack(rank, ts_ns, dur_ns, stack) FROM scope_slice
+         WHERE track IN (SELECT launch_track FROM device_stall) AND dur_ns >= (SELECT min(dur_ns) / 10 FROM gap)),
+        (SELECT pack(d.rank, g.ts_ns, g.dur_ns, g.id) FROM gap AS g JOIN device_time AS d ON d.id = g.device))
+    GROUP BY window_id
+)
+SELECT gap.*, host_stack, host_ns FROM gap LEFT JOIN activity USING (id);

@@ -1,0 +1,43 @@
+-- Kernels and API calls by name: from the events, or else from a summary report, never from both.
+
+-- Where several collectors report the same kind of row, the first is taken.
+CREATE TEMP VIEW summary_time AS
+WITH timed AS MATERIALIZED (
+    SELECT s.*, frame_kind(s.frame) AS kind, m.scale
+    FROM scope_summary AS s JOIN scope_metric AS m ON m.id = s.metric
+    WHERE m.unit = 'ns' AND m.kind <> 'gauge'
+)
+SELECT kind, min(frame) AS frame, sum(calls) AS calls, sum(total / scale) AS total_ns,
+       CAST(round(1.0 * sum(total / scale) / sum(calls)) AS INTEGER) AS mean_ns,
+       iif(count(*) = 1, median / scale, NULL) AS median_ns, min(min / scale) AS min_ns,
+       max(max / scale) AS max_ns, iif(count(*) = 1, stddev / scale, NULL) AS stddev_ns,
+       sum(bytes) AS bytes
+FROM timed WHERE (kind, metric) IN (SELECT kind, min(metric) FROM timed GROUP BY kind)
+GROUP BY kind, frame_function(frame);
+
+CREATE TEMP TABLE kernel_time AS
+WITH launched AS MATERIALIZED (
+    SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
+           min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns, p99 AS p99_ns,
+           max3 AS communication
+    FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame, communication)
+                  FROM scope_gpu_op WHERE kind = 'kernel'), 1)
+), reported AS MATERIALIZED (
+    SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL, NULL, NULL
+    FROM summary_time WHERE kind = 'gpu_kernel' AND NOT EXISTS (SELECT 1 FROM launched WHERE total_ns NOT NULL)
+)
+SELECT * FROM launched WHERE NOT EXISTS (SELECT 1 FROM reported)
+UNION ALL
+SELECT * FROM reported;
+
+CREATE TEMP TABLE api_time AS
+WITH traced AS MATERIALIZED (
+    SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
+           min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns
+    FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame) FROM scope_slice
+                  WHERE track_kind <> 'queue' AND frame IN (SELECT frame FROM api_frame)), 1)
+)
+SELECT * FROM traced
+UNION ALL
+SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL
+FROM summary_time WHERE kind = 'api' AND NOT EXISTS (SELECT 1 FROM traced);
