@@ -95,24 +95,34 @@ static void add_dot_labels(struct plot *plot, const struct chart_series *series)
     }
 }
 
-static void add_rule(struct plot *plot, const struct chart_rule *rule)
+/* The rule, as a box without a height or without a width. */
+static struct box rule_extent(const struct plot *plot, const struct chart_rule *rule)
 {
     struct box area = plot->area;
-    struct spot from = {area.x, area.y}, to = {area.x + area.width, area.y + area.height};
-    if (rule->horizontal)
-        from.y = to.y = scale_place(&plot->y, rule->at);
-    else
-        from.x = to.x = scale_place(&plot->x, rule->at);
-    struct pen pen = {rule->ink ? rule->ink : INK_MUTED};
-    drawing_add_segment(plot->drawing, from, to,
-                        (struct pen){pen.ink, .line_width = 1, .dashed = true});
-    if (!rule->label)
-        return;
-    const double across[] = {-9, 9}, along[] = {8, area.height - 8, 22, area.height - 22, 36};
-    if (rule->horizontal)
-        add_beside(plot, rule->label, pen, to, across, COUNT_OF(across));
-    else
-        add_beside(plot, rule->label, pen, from, along, COUNT_OF(along));
+    return rule->horizontal ? (struct box){area.x, scale_place(&plot->y, rule->at), area.width, 0}
+                            : (struct box){scale_place(&plot->x, rule->at), area.y, 0, area.height};
+}
+
+static enum ink rule_ink(const struct chart_rule *rule)
+{
+    return rule->ink ? rule->ink : INK_MUTED;
+}
+
+static void add_rule(struct plot *plot, const struct chart_rule *rule)
+{
+    struct box line = rule_extent(plot, rule);
+    drawing_add_segment(plot->drawing, (struct spot){line.x, line.y},
+                        (struct spot){line.x + line.width, line.y + line.height},
+                        (struct pen){rule_ink(rule), .line_width = 1, .dashed = true});
+}
+
+static void add_rule_label(struct plot *plot, const struct chart_rule *rule)
+{
+    struct box line = rule_extent(plot, rule);
+    const double across[] = {-9, 9}, along[] = {8, line.height - 8, 22, line.height - 22, 36};
+    add_beside(plot, rule->label, (struct pen){rule_ink(rule)},
+               (struct spot){line.x + line.width, line.y}, rule->horizontal ? across : along,
+               rule->horizontal ? COUNT_OF(across) : COUNT_OF(along));
 }
 
 void plot_add_annotations(struct plot *plot)
@@ -120,6 +130,9 @@ void plot_add_annotations(struct plot *plot)
     add_row_labels(plot);
     VEC_FOR (rule, &plot->chart->rules)
         add_rule(plot, rule);
+    VEC_FOR (rule, &plot->chart->rules)
+        if (rule->label)
+            add_rule_label(plot, rule);
     VEC_FOR (series, &plot->chart->series)
         if ((*series)->style == SERIES_DOTS && !plot->chart->y.names.len)
             add_dot_labels(plot, *series);

@@ -1,5 +1,7 @@
 #include "report/chart/drawing.h"
 
+#include <math.h>
+
 /* Rounding must not part boxes that touch, or push one out of another. */
 #define SLACK 0.01
 
@@ -45,6 +47,26 @@ void drawing_add_label(struct drawing *drawing, struct mark label)
         VEC_PUSH(&drawing->marks, label);
 }
 
+static bool segment_crosses(struct spot from, struct spot to, struct box box)
+{
+    struct box span = {fmin(from.x, to.x), fmin(from.y, to.y), fabs(to.x - from.x),
+                       fabs(to.y - from.y)};
+    /* The line passes the box if its center is further off than the box reaches that way. */
+    double dx = to.x - from.x, dy = to.y - from.y;
+    double off = dy * (box.x + box.width / 2 - from.x) - dx * (box.y + box.height / 2 - from.y);
+    return box_overlaps(span, box) &&
+           fabs(off) < (fabs(dy) * box.width + fabs(dx) * box.height) / 2;
+}
+
+static bool is_in_the_way(const struct mark *mark, struct box box)
+{
+    bool is_backdrop = mark->pen.ink == INK_GRID || mark->pen.ink == INK_GRAY;
+    for (size_t i = 1; i < mark->n_spots && !is_backdrop; i++)
+        if (segment_crosses(mark->spots[i - 1], mark->spots[i], box))
+            return true;
+    return (mark->kind == MARK_LABEL || mark->kind == MARK_DOT) && box_overlaps(mark->box, box);
+}
+
 bool drawing_try_label(struct drawing *drawing, struct mark label, struct box bounds)
 {
     const double gap = 2;
@@ -54,7 +76,7 @@ bool drawing_try_label(struct drawing *drawing, struct mark label, struct box bo
     spaced.x -= gap;
     spaced.width += 2 * gap;
     VEC_FOR (mark, &drawing->marks)
-        if ((mark->kind == MARK_LABEL || mark->kind == MARK_DOT) && box_overlaps(mark->box, spaced))
+        if (is_in_the_way(mark, spaced))
             return false;
     drawing_add_label(drawing, label);
     return true;

@@ -57,7 +57,8 @@ void drawing_add_segment(struct drawing *drawing, struct spot from, struct spot 
 struct mark label_at(const char *text, struct font font, struct pen pen, struct spot anchor,
                      double align);
 void drawing_add_label(struct drawing *drawing, struct mark label);
-/* Adds it only if it lies within `bounds` and is clear of every label and dot. */
+/* Adds it only if it lies within `bounds` and is clear of every label, dot and line but the grid.
+ */
 bool drawing_try_label(struct drawing *drawing, struct mark label, struct box bounds);
 
 /* How many marks, from `first` on, are boxes of one pen. Filled together, they show no seams. */

@@ -128,19 +128,29 @@ static void add_x_names(struct plot *plot)
 
 static void add_x_ticks(struct plot *plot)
 {
+    enum { FEWEST_TICKS = 3, MOST_STEPS = 10 };
     const struct chart *chart = plot->chart;
     bool gridded =
         chart->y.names.len ? !chart_has_style(chart, SERIES_CELLS) : chart->x.logarithmic;
-    size_t steps = (size_t)fmax(2, plot->area.width / (chart->x.logarithmic ? 44 : 50));
-    struct ticks ticks = scale_ticks(&plot->x, &chart->x, MIN(steps, 10), false);
+    /* Where each row states its value, grid lines would only run through the text. */
+    bool only_zero = plot_row_labels_width(plot) > 0;
+    size_t steps = (size_t)fmin(MOST_STEPS, plot->area.width / (chart->x.logarithmic ? 44 : 50));
+    struct ticks ticks;
+    do
+        ticks = scale_ticks(&plot->x, &chart->x, steps, false);
+    while (ticks.count < FEWEST_TICKS && ++steps <= MOST_STEPS);
     for (size_t i = 0; i < ticks.count; i++) {
         double value = ticks.values[i], x = scale_place(&plot->x, value);
-        if (gridded)
+        if (gridded && (!only_zero || value == 0))
             drawing_add_segment(plot->drawing, (struct spot){x, plot->area.y},
                                 (struct spot){x, plot->area.y + plot->area.height},
                                 grid_pen(value));
         add_x_label(plot, tick_label(plot, &chart->x, value), x);
     }
+    double bottom = plot->area.y + plot->area.height;
+    if (only_zero)
+        drawing_add_segment(plot->drawing, (struct spot){plot->x.from, bottom},
+                            (struct spot){plot->x.to, bottom}, grid_pen(0));
 }
 
 struct drawing chart_lay_out(const struct chart *chart, struct chart_size size)

@@ -34,8 +34,10 @@ static const char *entry_text(struct drawing *drawing, const struct chart_series
 {
     if (series->style != SERIES_CELLS)
         return series->name;
-    return arena_printf(&drawing->arena, "%s, from 0 to %s", series->name,
-                        unit_format(series_hottest(series), series->value_unit).text);
+    return arena_printf(
+        &drawing->arena, "%s, from 0 to %s", series->name,
+        axis_tick_text(&(struct chart_axis){.unit = series->value_unit}, series_hottest(series))
+            .text);
 }
 
 double plot_add_legend(struct plot *plot, double left, double top, double width)

@@ -46,9 +46,7 @@ double series_hottest(const struct chart_series *series)
 
 struct pen series_cell_pen(const struct chart_series *series, double share)
 {
-    /* In steps, so that neighbours join into one shape. */
-    const double shades = 20;
-    return (struct pen){series->ink, .transparency = 0.94 * (1 - round(share * shades) / shades)};
+    return (struct pen){series->ink, .transparency = 0.94 * (1 - share)};
 }
 
 /* How high the bars or columns at each place have been piled, upward and downward. */
@@ -298,27 +296,36 @@ static struct box place(const struct plot *plot, struct extent extent, size_t la
     return box;
 }
 
+/* Shade by shade, so that the cells of each can be painted as one shape. */
+static void add_cells(struct plot *plot, const struct chart_series *series)
+{
+    enum { SHADES = 20 };
+    double hottest = series_hottest(series);
+    for (int shade = 0; shade <= SHADES; shade++) {
+        VEC_FOR (point, &series->points) {
+            if ((point->value > 0 ? lround(SHADES * point->value / hottest) : 0) != shade)
+                continue;
+            struct placed cell = {series, point,
+                                  place(plot, extent_of(SERIES_CELLS, point, NULL), 0, 1)};
+            drawing_add_box(plot->drawing,
+                            thinned(cell.box, cell.box.height - (cell.box.height > 8)),
+                            series_cell_pen(series, (double)shade / SHADES), tooltip(plot, &cell));
+        }
+    }
+}
+
 static void add_points(struct plot *plot, const struct chart_series *series, struct piles *piles,
                        size_t lane, size_t lanes)
 {
-    double hottest = series_hottest(series);
+    static void (*const add[])(struct plot *,
+                               const struct placed *) = {[SERIES_BARS] = add_bar,
+                                                         [SERIES_COLUMNS] = add_column,
+                                                         [SERIES_RANGES] = add_range,
+                                                         [SERIES_DOTS] = add_dot};
     VEC_FOR (point, &series->points) {
-        struct placed placed = {series, point,
-                                place(plot, extent_of(series->style, point, piles), lane, lanes),
-                                (struct pen){point->ink ? point->ink : series->ink}};
-        if (series->style == SERIES_BARS)
-            add_bar(plot, &placed);
-        else if (series->style == SERIES_COLUMNS)
-            add_column(plot, &placed);
-        else if (series->style == SERIES_RANGES)
-            add_range(plot, &placed);
-        else if (series->style == SERIES_DOTS)
-            add_dot(plot, &placed);
-        else
-            drawing_add_box(plot->drawing,
-                            thinned(placed.box, placed.box.height - (placed.box.height > 8)),
-                            series_cell_pen(series, point->value > 0 ? point->value / hottest : 0),
-                            tooltip(plot, &placed));
+        struct box box = place(plot, extent_of(series->style, point, piles), lane, lanes);
+        add[series->style](
+            plot, &(struct placed){series, point, box, {point->ink ? point->ink : series->ink}});
     }
 }
 
@@ -329,6 +336,8 @@ void plot_add_series(struct plot *plot)
     VEC_FOR (series, &plot->chart->series) {
         if ((*series)->style == SERIES_LINE)
             add_line(plot, *series);
+        else if ((*series)->style == SERIES_CELLS)
+            add_cells(plot, *series);
         else if (lanes > 1 && takes_a_lane(*series))
             add_points(plot, *series, &piles, lane++, lanes);
         else
