@@ -62,10 +62,18 @@ enum fact {
 
 enum clock_kind { CLOCK_KIND_OWN, CLOCK_KIND_EPOCH, CLOCK_KIND_BOOT };
 
+/* What the addresses of a module's unresolved frames count from. */
+enum addressing {
+    ADDRESSING_FILE_OFFSET, /* the start of the file: perf, pprof */
+    ADDRESSING_RELATIVE,    /* the start of the loaded image: an RVA; samply */
+    ADDRESSING_LINKED,      /* zero, with the image where it was linked to lie: VTune */
+};
+
 struct module {
     struct str path; /* or just its name */
     struct str build_id;
     struct str debug_name;
+    enum addressing addressing;
 };
 
 /* Flame graphs color by it, and analyzers find operators, API calls and steps by it. The names in
