@@ -18,7 +18,7 @@ struct scope {
     uint32_t caller; /* always an earlier scope */
 };
 
-struct unit {
+struct compile_unit {
     Dwarf_Die die; /* of the skeleton, if it is split: that has the lines */
     bool is_read;
     struct range_table ranges;
@@ -28,7 +28,7 @@ struct unit {
 struct dwarf_index {
     char *folder;
     struct range_table ranges;
-    VEC(struct unit) units;
+    VEC(struct compile_unit) units;
     struct intern paths;
     struct buffer scratch;
 };
@@ -48,7 +48,7 @@ struct dwarf_index *dwarf_index_new(Dwarf *dwarf, const char *path)
 {
     struct dwarf_index *index = NEW(struct dwarf_index);
     index->folder = g_path_get_dirname(path);
-    struct unit unit = {0};
+    struct compile_unit unit = {0};
     uint8_t type;
     for (Dwarf_CU *cu = NULL; dwarf_get_units(dwarf, cu, &cu, NULL, &type, &unit.die, NULL) == 0;)
         if ((type == DW_UT_compile || type == DW_UT_skeleton) &&
@@ -74,7 +74,7 @@ void dwarf_index_free(struct dwarf_index *index)
     free(index);
 }
 
-static void read_scopes(struct unit *unit, Dwarf_Die *parent, uint32_t caller, int depth)
+static void read_scopes(struct compile_unit *unit, Dwarf_Die *parent, uint32_t caller, int depth)
 {
     Dwarf_Die die;
     if (depth > MAX_DIE_DEPTH || dwarf_child(parent, &die) != 0)
@@ -125,7 +125,7 @@ static bool is_special_file(const char *folder, const char *name)
 }
 
 /* libdw opens a skeleton's .dwo, and checks its id, when asked for the unit's other half. */
-static Dwarf_Die root_of(const struct dwarf_index *index, struct unit *unit)
+static Dwarf_Die root_of(const struct dwarf_index *index, struct compile_unit *unit)
 {
     const char *dwo = text_attribute(&unit->die, DW_AT_dwo_name);
     dwo = dwo ? dwo : text_attribute(&unit->die, DW_AT_GNU_dwo_name);
@@ -143,7 +143,7 @@ static struct str function_name(Dwarf_Die *die)
     return str_from(name ? name : text_attribute(die, DW_AT_name));
 }
 
-static struct symbol_location line_at(struct dwarf_index *index, struct unit *unit,
+static struct symbol_location line_at(struct dwarf_index *index, struct compile_unit *unit,
                                       uint64_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);
@@ -156,7 +156,7 @@ static struct symbol_location line_at(struct dwarf_index *index, struct unit *un
                                     .line = (uint32_t)MAX(line, 0)};
 }
 
-static struct symbol_location call_site(struct dwarf_index *index, struct unit *unit,
+static struct symbol_location call_site(struct dwarf_index *index, struct compile_unit *unit,
                                         Dwarf_Die *call)
 {
     Dwarf_Attribute attribute;
@@ -177,7 +177,7 @@ void dwarf_index_resolve(struct dwarf_index *index, uint64_t address, symbol_loc
     const struct address_range *range = range_table_find(&index->ranges, address);
     if (!range)
         return;
-    struct unit *unit = &index->units.items[range->value];
+    struct compile_unit *unit = &index->units.items[range->value];
     if (!unit->is_read) {
         Dwarf_Die root = root_of(index, unit);
         read_scopes(unit, &root, NO_SCOPE, 0);

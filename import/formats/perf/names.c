@@ -18,18 +18,30 @@ static void add_event_name(struct buffer *name, struct str event)
     buffer_add(name, modifiers);
 }
 
-struct metric_id perf_metric(struct builder *b, struct str event, bool weighted, int64_t period)
+struct metric_id perf_metric(struct builder *b, struct metric metric, bool weighted)
 {
+    struct str event = metric.name;
     bool is_time = str_starts(event, "cpu-clock") || str_starts(event, "task-clock") ||
                    str_starts(event, "offcpu-time");
     struct buffer name = {0};
     add_event_name(&name, event.len ? event : STR("samples"));
-    struct metric metric = {.name = buffer_str(&name), .unit = UNIT_SAMPLES, .period = period};
+    metric.name = buffer_str(&name);
+    metric.unit = UNIT_SAMPLES;
     if (weighted)
         metric.unit = is_time ? UNIT_NS : UNIT_COUNT;
     struct metric_id id = builder_metric(b, &metric);
     buffer_free(&name);
     return id;
+}
+
+void perf_fact(struct builder *b, enum fact fact, struct str value)
+{
+    struct buffer text = {0};
+    buffer_add_text(&text, fact == FACT_OS ? "Linux " : fact == FACT_COLLECTOR ? "perf " : "");
+    buffer_add(&text, value);
+    if (value.len)
+        builder_fact(b, fact, buffer_str(&text));
+    buffer_free(&text);
 }
 
 enum frame_kind perf_frame_kind(struct str module, uint64_t address)
@@ -44,10 +56,10 @@ enum frame_kind perf_frame_kind(struct str module, uint64_t address)
     return kernel_file || address >> 48 == 0xffff ? FRAME_OS : FRAME_CODE;
 }
 
-struct str perf_next_jit_function(struct str *rest)
+struct str perf_next_function(struct str *rest, enum frame_kind kind)
 {
     struct str whole = *rest;
-    size_t arrow = str_find(whole, "->");
+    size_t arrow = kind == FRAME_JIT ? str_find(whole, "->") : STR_NOT_FOUND;
     bool is_chain = arrow != STR_NOT_FOUND && str_contains(str_take(whole, arrow), "::") &&
                     str_find_char(whole, ' ') == STR_NOT_FOUND;
     *rest = str_skip(whole, is_chain ? arrow + 2 : whole.len);

@@ -127,25 +127,18 @@ static enum match probe(struct str head)
 static void read_fact(struct reader *r, struct str line)
 {
     static const struct {
-        const char *key, *before;
+        const char *key;
         enum fact fact;
     } facts[] = {
-        {"hostname", "", FACT_HOST},       {"os release", "Linux ", FACT_OS},
-        {"arch", "", FACT_ARCHITECTURE},   {"perf version", "perf ", FACT_COLLECTOR},
-        {"cpudesc", "", FACT_CPU},         {"nrcpus online", "", FACT_CPU_COUNT},
-        {"total memory", "", FACT_MEMORY}, {"cmdline", "", FACT_COMMAND_LINE},
+        {"hostname", FACT_HOST},       {"os release", FACT_OS},
+        {"arch", FACT_ARCHITECTURE},   {"perf version", FACT_COLLECTOR},
+        {"cpudesc", FACT_CPU},         {"nrcpus online", FACT_CPU_COUNT},
+        {"total memory", FACT_MEMORY}, {"cmdline", FACT_COMMAND_LINE},
     };
-    struct str key, value;
-    if (!str_split(str_skip(line, 1), ':', &key, &value) || !str_trim(value).len)
-        return;
-    for (size_t i = 0; i < COUNT_OF(facts); i++) {
-        if (!str_is(str_trim(key), facts[i].key))
-            continue;
-        buffer_clear(&r->scratch);
-        buffer_add_text(&r->scratch, facts[i].before);
-        buffer_add(&r->scratch, str_trim(value));
-        builder_fact(r->b, facts[i].fact, buffer_str(&r->scratch));
-    }
+    struct str value = str_skip(line, 1), key = str_trim(str_next_field(&value, ':'));
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (str_is(key, facts[i].key))
+            perf_fact(r->b, facts[i].fact, str_trim(value));
 }
 
 /* "PERF_RECORD_LOST lost 12" from --show-lost-events, or perf's warning "Processed 900 events and
@@ -189,7 +182,8 @@ static struct metric_id metric_of(struct reader *r, const struct script_header *
     size_t index = 2 * (size_t)intern_add(&r->events, header->event, NULL) + header->period.known;
     VEC_EXTEND(&r->metrics, index + 1);
     if (!r->metrics.items[index].v)
-        r->metrics.items[index] = perf_metric(r->b, header->event, header->period.known, 0);
+        r->metrics.items[index] =
+            perf_metric(r->b, (struct metric){.name = header->event}, header->period.known);
     return r->metrics.items[index];
 }
 

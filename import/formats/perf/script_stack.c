@@ -77,12 +77,7 @@ static void add_frames(struct script_stacks *stacks, const struct script_frame *
         frame.module = builder_module(stacks->builder, &(struct module){.path = parsed->module});
     struct str names = parsed->name;
     do {
-        if (frame.kind == FRAME_JIT) {
-            frame.name = perf_next_jit_function(&names);
-        } else {
-            frame.name = names;
-            names.len = 0;
-        }
+        frame.name = perf_next_function(&names, frame.kind);
         struct frame_id id = builder_frame(stacks->builder, &frame);
         VEC_PUSH(&stacks->frames, id);
         frame.inlined = true;
