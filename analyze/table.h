@@ -43,6 +43,7 @@ struct column {
     bool unit_by_row; /* each row names the unit in its column "unit" */
     bool minor;       /* text output leaves it out first when the terminal is narrow */
     bool indented;    /* text output indents it by the row's column "depth" */
+    bool prose;       /* text output wraps it under its row, instead of fitting it into a column */
 };
 
 struct rows {

@@ -46,7 +46,7 @@ bool input_fail(const struct input *in, struct error *err, const char *format, .
     __attribute__((format(printf, 3, 4)));
 /* True, with `err` set, if reading failed or passed a limit. */
 bool input_failed(const struct input *in, struct error *err);
-/* Whether compressed data ended early or turned to garbage; what came before was delivered. */
+/* Whether compressed data ended early; what came before was delivered. Damaged data fails. */
 bool input_was_cut(const struct input *in);
 
 struct input_digest {

@@ -2,6 +2,7 @@
  * from a file must be checked against the bytes really present before they get here. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/str.h"
 
 struct temporary {
     char *path; /* NULL once released */
@@ -10,6 +11,7 @@ struct temporary {
 
 /* An empty file in the folder of `beside`, so that it can be renamed to it; in $TMPDIR if NULL. */
 bool temporary_create(struct temporary *file, const char *beside, struct error *err);
+bool temporary_append(struct temporary *file, struct str bytes, struct error *err);
 /* Closes the file and removes its name, if it still has it. Accepts a zeroed struct. */
 void temporary_release(struct temporary *file);
 /* Removes every temporary file. Safe in a signal handler. */

@@ -36,6 +36,9 @@ struct importer {
                  struct error *err);
     /* For a collector that saves a folder: if this path exists within one, it alone is read. */
     const char *folder_member;
+    /* read() always fails, with advice. In a folder that has readable files, these are passed over.
+     */
+    bool only_advises;
 };
 
 #define IMPORTER(name) extern const struct importer name##_importer;

@@ -270,3 +270,14 @@ struct pgo_record {
     uint64_t hash;
     struct str flags, counters, value_profile;
 };
+
+/* What the database calls each value of these enums, in order. Each list ends with NULL. */
+extern const char *const note_kind_names[],
+    *const fact_names[], *const clock_kind_names[], *const frame_kind_names[],
+                                                        *const track_kind_names[],
+                                                            *const metric_kind_names[],
+                                                                *const copy_direction_names[],
+                                                                    *const memory_kind_names[];
+
+/* The way back; 0 for a name that is not in the list. */
+int model_value_of(const char *const *names, struct str name);

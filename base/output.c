@@ -1,0 +1,71 @@
+#include "base/output.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/temporary.h"
+
+struct output {
+    char *path;
+    FILE *stream;
+    struct temporary staged;
+};
+
+static bool open_stream(struct output *out, const char *path, struct error *err)
+{
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        out->path = str_dup(str_from(path));
+        out->stream = fopen(path, "w");
+    } else {
+        /* A link stays a link: its target is replaced. */
+        char *target = realpath(path, NULL);
+        out->path = target ? target : str_dup(str_from(path));
+        if (!temporary_create(&out->staged, out->path, err))
+            return false;
+        if (exists)
+            fchmod(out->staged.fd, status.st_mode & 0777);
+        out->stream = fdopen(dup(out->staged.fd), "w");
+    }
+    return out->stream || error_errno(err, path, "open it for writing");
+}
+
+struct output *output_open(const char *path, struct error *err)
+{
+    struct output *out = NEW(struct output);
+    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) {
+        out->path = str_dup(STR("stdout"));
+        out->stream = stdout;
+    } else if (!open_stream(out, path, err)) {
+        output_close(out);
+        return NULL;
+    }
+    return out;
+}
+
+FILE *output_stream(struct output *out)
+{
+    return out->stream;
+}
+
+bool output_commit(struct output *out, struct error *err)
+{
+    if (fflush(out->stream) != 0 || ferror(out->stream))
+        return error_errno(err, out->path, "write it");
+    if (out->staged.path && rename(out->staged.path, out->path) != 0)
+        return error_errno(err, out->path, "move it into place");
+    return true;
+}
+
+void output_close(struct output *out)
+{
+    if (!out)
+        return;
+    if (out->stream && out->stream != stdout)
+        fclose(out->stream);
+    temporary_release(&out->staged);
+    free(out->path);
+    free(out);
+}

@@ -1,0 +1,179 @@
+#include "base/text.h"
+
+#include <glib.h>
+
+#include "base/memory.h"
+
+#define ELLIPSIS "…"
+
+static bool is_unprintable(gunichar c)
+{
+    bool reorders_text = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+    return c < ' ' || (c >= 0x7f && c < 0xa0) || reorders_text || c == 0xfffe || c == 0xffff;
+}
+
+/* `escape` gives the replacement of a printable ASCII character, or NULL to keep it. */
+static void add_escaped(struct buffer *out, struct str text, const char *(*escape)(char c))
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < text.len;) {
+        gunichar c = (unsigned char)text.ptr[i];
+        if (c >= 0x80)
+            c = g_utf8_get_char_validated(text.ptr + i, (gssize)(text.len - i));
+        bool is_valid = c <= 0x10ffff;
+        size_t len = is_valid ? (size_t)g_utf8_skip[(unsigned char)text.ptr[i]] : 1;
+        const char *replacement = !is_valid ? "�" : escape && c < 0x80 ? escape((char)c) : NULL;
+        if (replacement || is_unprintable(c)) {
+            buffer_add(out, (struct str){text.ptr + kept, i - kept});
+            if (replacement)
+                buffer_add_text(out, replacement);
+            else
+                buffer_printf(out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+            kept = i + len;
+        }
+        i += len;
+    }
+    buffer_add(out, str_skip(text, kept));
+}
+
+void text_add_printable(struct buffer *out, struct str text)
+{
+    add_escaped(out, text, NULL);
+}
+
+static const char *escape_markup(char c)
+{
+    static const char *const entities[128] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
+    return entities[(unsigned char)c];
+}
+
+void text_add_markup(struct buffer *out, struct str text)
+{
+    add_escaped(out, text, escape_markup);
+}
+
+static const char *escape_markdown(char c)
+{
+    /* '@' and '#' would notify people and link issues in a pull request. */
+    static const char *const escapes[128] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['\\'] = "\\\\", ['`'] = "\\`",
+        ['*'] = "\\*",   ['_'] = "\\_",  ['['] = "\\[",  [']'] = "\\]",   ['|'] = "\\|",
+        ['~'] = "\\~",   ['$'] = "\\$",  ['#'] = "\\#",  ['@'] = "\\@"};
+    return escapes[(unsigned char)c];
+}
+
+void text_add_markdown(struct buffer *out, struct str text)
+{
+    add_escaped(out, text, escape_markdown);
+}
+
+static size_t char_width(const char *at)
+{
+    if ((unsigned char)*at < 0x80)
+        return 1;
+    gunichar c = g_utf8_get_char(at);
+    return g_unichar_iszerowidth(c) ? 0 : g_unichar_iswide(c) ? 2 : 1;
+}
+
+size_t text_width(struct str printable)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < printable.len; i += (size_t)g_utf8_skip[(unsigned char)printable.ptr[i]])
+        width += char_width(printable.ptr + i);
+    return width;
+}
+
+/* The longest start that fits. */
+static struct str take_width(struct str text, size_t width)
+{
+    size_t len = 0;
+    while (len < text.len && char_width(text.ptr + len) <= width) {
+        width -= char_width(text.ptr + len);
+        len += (size_t)g_utf8_skip[(unsigned char)text.ptr[len]];
+    }
+    return str_take(text, len);
+}
+
+/* Replaces what stands in long `brackets` after a name with an ellipsis. */
+static void collapse(struct buffer *text, const char brackets[static 2])
+{
+    enum { SHORT_BYTES = 8 };
+    struct buffer out = {0};
+    size_t depth = 0, opened = 0, kept = 0;
+    for (size_t i = 1; i < text->len; i++) {
+        if (text->ptr[i] == brackets[0] && (depth || !strchr(" :", text->ptr[i - 1])) && !depth++)
+            opened = i + 1;
+        if (text->ptr[i] == brackets[1] && depth && !--depth && i - opened > SHORT_BYTES) {
+            buffer_add(&out, (struct str){text->ptr + kept, opened - kept});
+            buffer_add_text(&out, ELLIPSIS);
+            kept = i;
+        }
+    }
+    buffer_add(&out, str_skip(buffer_str(text), kept));
+    buffer_free(text);
+    *text = out;
+}
+
+void text_add_fitted(struct buffer *out, struct str printable, size_t width)
+{
+    static const char *const brackets[] = {"()", "<>"};
+    struct buffer shortened = {0};
+    buffer_add(&shortened, printable);
+    for (size_t i = 0; i < COUNT_OF(brackets) && text_width(buffer_str(&shortened)) > width; i++)
+        collapse(&shortened, brackets[i]);
+    struct str text = buffer_str(&shortened);
+    if (text_width(text) > width)
+        str_cut_prefix(&text, "void ");
+    size_t full_width = text_width(text);
+    if (full_width <= width) {
+        buffer_add(out, text);
+    } else if (width) {
+        size_t tail_width = width / 2;
+        struct str tail = str_skip(text, take_width(text, full_width - tail_width).len);
+        if (text_width(tail) > tail_width)
+            tail = str_skip(tail, take_width(tail, 2).len);
+        buffer_add(out, take_width(text, width - 1 - tail_width));
+        buffer_add_text(out, ELLIPSIS);
+        buffer_add(out, tail);
+    }
+    buffer_free(&shortened);
+}
+
+/* Edits, where swapping two neighbours is one. */
+static size_t edit_distance(struct str a, struct str b)
+{
+    enum { MAX_LEN = 40 };
+    size_t cost[MAX_LEN + 1][MAX_LEN + 1];
+    if (a.len > MAX_LEN || b.len > MAX_LEN)
+        return SIZE_MAX;
+    for (size_t i = 0; i <= a.len; i++) {
+        for (size_t j = 0; j <= b.len; j++) {
+            if (!i || !j) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t replace = cost[i - 1][j - 1] +
+                             (g_ascii_tolower(a.ptr[i - 1]) != g_ascii_tolower(b.ptr[j - 1]));
+            cost[i][j] = MIN(replace, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a.ptr[i - 1] == b.ptr[j - 2] && a.ptr[i - 2] == b.ptr[j - 1])
+                cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[a.len][b.len];
+}
+
+void suggestion_consider(struct suggestion *suggestion, const char *candidate)
+{
+    struct str typed = str_from(suggestion->typed), other = str_from(candidate);
+    size_t near = 1 + typed.len / 4;
+    size_t distance = edit_distance(typed, other);
+    bool one_begins_other = MIN(typed.len, other.len) > 2 &&
+                            (str_starts(other, suggestion->typed) || str_starts(typed, candidate));
+    if (one_begins_other)
+        distance = MIN(distance, near);
+    if (distance <= near && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}

@@ -1,0 +1,140 @@
+/* The roll-ups: weight by metric, track and stack, and from it the totals by function. */
+#include "store/builder/state.h"
+
+/* More samples or calls than any collector can count; it keeps their sums within 64 bits. */
+#define COUNT_LIMIT (INT64_C(1) << 62)
+
+uint32_t rollup_series(struct builder *b, struct series series)
+{
+    return intern_add(&b->series, INTERN_KEY(series), NULL);
+}
+
+static const struct series *series_of(const struct builder *b, uint32_t series)
+{
+    return INTERNED(struct series, &b->series, series);
+}
+
+static void account_count(struct builder *b, int64_t *sum, int64_t count)
+{
+    if (count < 0 || count >= COUNT_LIMIT - *sum)
+        builder_fail(
+            b,
+            "the counts of samples or calls are negative, or add up to more than 64 bits can hold");
+    else
+        *sum += count;
+}
+
+void rollup_add(struct builder *b, uint32_t series, uint32_t stack, const struct cost *cost)
+{
+    uint32_t metric = series_of(b, series)->metric;
+    metrics_account(b, metric, cost->value);
+    account_count(b, &b->counted_samples, cost->samples);
+    account_count(b, &b->counted_calls, cost->calls);
+    if (builder_failed(b))
+        return;
+    uint32_t *id = id_map_slot(&b->weight_ids, id_map_pair(series, stack));
+    if (!*id) {
+        VEC_PUSH(&b->weights, (struct weight_entry){series, stack, {.present = true}});
+        *id = (uint32_t)b->weights.len;
+    }
+    cost_add(&b->weights.items[*id - 1].cost, cost);
+}
+
+struct rollup_output {
+    struct table_rows *weights, *functions;
+    uint32_t n_weights, n_functions;
+};
+
+static union value calls_of(const struct cost *cost)
+{
+    return (union value){cost->has_calls ? cost->calls : NULL_INTEGER};
+}
+
+static int64_t saturating_add(int64_t a, int64_t b)
+{
+    int64_t sum;
+    return __builtin_add_overflow(a, b, &sum) ? (b > 0 ? INT64_MAX : -INT64_MAX) : sum;
+}
+
+static void apply_stated_totals(struct builder *b, uint32_t metric, struct function_total *totals)
+{
+    bool *replaced = NEW_ARRAY(bool, b->stated_totals.len ? b->functions.len : 0);
+    VEC_FOR (stated, &b->stated_totals) {
+        if (metrics_stored_id(b, stated->metric) != metric)
+            continue;
+        struct function_total *total = &totals[stated->function];
+        if (!replaced[stated->function])
+            *total = (struct function_total){
+                .self = {total->self.value, total->self.samples, .present = true}};
+        replaced[stated->function] = true;
+        total->total =
+            saturating_add(total->total, metrics_stored_value(b, stated->metric, stated->total));
+        total->self.calls = saturating_add(total->self.calls, stated->calls.value);
+        total->self.has_calls |= stated->calls.known;
+    }
+    free(replaced);
+}
+
+static void write_functions(struct builder *b, uint32_t metric, const struct function_walk *walk,
+                            const struct cost *costs, struct rollup_output *out)
+{
+    bool inclusive =
+        b->metrics.items[b->stored_metrics.items[metric]].declared.kind == METRIC_INCLUSIVE;
+    struct function_total *totals = function_walk_totals(walk, costs, inclusive);
+    apply_stated_totals(b, metric, totals);
+    for (uint32_t function = 1; function < b->functions.len; function++) {
+        const struct function_total *t = &totals[function];
+        bool sampled = t->total_samples > 0;
+        if (t->self.present)
+            ADD_ROW(out->functions, ++out->n_functions, {metric}, {function},
+                    {inclusive ? NULL_INTEGER : t->self.value}, {t->total}, calls_of(&t->self),
+                    {sampled ? t->self.samples : NULL_INTEGER}, value_nonzero(t->total_samples));
+    }
+    free(totals);
+}
+
+/* Chains the weights of each stored metric: `first` is by metric, the result by weight. */
+static uint32_t *chain_by_metric(const struct builder *b, uint32_t *first)
+{
+    uint32_t *next = NEW_ARRAY(uint32_t, b->weights.len + 1);
+    for (uint32_t id = (uint32_t)b->weights.len; id > 0; id--) {
+        uint32_t metric =
+            metrics_stored_id(b, series_of(b, b->weights.items[id - 1].series)->metric);
+        next[id] = first[metric];
+        first[metric] = id;
+    }
+    return next;
+}
+
+void rollup_write(struct builder *b, struct row_writer *writer)
+{
+    id_map_free(&b->weight_ids);
+    id_map_free(&b->stacks.children);
+    struct rollup_output out = {row_writer_table(writer, "weight"),
+                                row_writer_table(writer, "function_total")};
+    struct function_walk *walk =
+        function_walk_new(&b->stacks, b->function_of_frame.items, (uint32_t)b->functions.len);
+    struct cost *totals = NEW_ARRAY(struct cost, b->stored_metrics.len);
+    uint32_t *first = NEW_ARRAY(uint32_t, b->stored_metrics.len), *next = chain_by_metric(b, first);
+    for (uint32_t metric = 1; metric < b->stored_metrics.len; metric++) {
+        struct cost *costs = NEW_ARRAY(struct cost, stack_tree_size(&b->stacks));
+        for (uint32_t id = first[metric]; id; id = next[id]) {
+            struct weight_entry *w = &b->weights.items[id - 1];
+            const struct series *series = series_of(b, w->series);
+            w->cost.value = metrics_stored_value(b, series->metric, w->cost.value);
+            cost_add(&costs[w->stack], &w->cost);
+            cost_add(&totals[metric], &w->cost);
+            if (builder_keeps(b, KEEP_STACKS))
+                ADD_ROW(out.weights, ++out.n_weights, {metric}, {series->track},
+                        value_nonzero(series->launch_track), value_nonzero(w->stack),
+                        {w->cost.value}, value_nonzero(w->cost.samples), calls_of(&w->cost));
+        }
+        write_functions(b, metric, walk, costs, &out);
+        free(costs);
+    }
+    metrics_write(b, totals, writer);
+    function_walk_free(walk);
+    free(totals);
+    free(first);
+    free(next);
+}

@@ -1,0 +1,279 @@
+/* The builder's insides, shared by the files of this folder. Vectors that an id indexes keep their
+ * item 0 unused. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/intern.h"
+#include "store/builder/event_list.h"
+#include "store/function_totals.h"
+#include "store/row_writer.h"
+#include "store/run_builder.h"
+
+/* Times stay within this of zero, so that no sum or difference of two overflows. */
+#define TIME_LIMIT_NS (INT64_C(1) << 62)
+
+/* Events as they wait for the finish. NULL_INTEGER is "not recorded". */
+
+struct slice_event {
+    struct event_head head;
+    struct args args;
+    int64_t correlation; /* or a flow's id */
+};
+
+/* A flow's point waits among the slices or GPU operations of its track, under a length that sorts
+ * it before or after those that start at its time. Its subject is 1 if it starts the flow. */
+#define FLOW_TO_NEXT INT64_MAX
+#define FLOW_TO_ENCLOSING INT64_C(-1)
+
+enum mark_kind { MARK_BEGIN, MARK_END, MARK_UNFINISHED };
+
+struct mark_event {
+    struct slice_event slice;
+    enum mark_kind kind;
+};
+
+struct gpu_event {
+    struct slice_event slice;
+    int64_t bytes, queued_ns, submitted_ns;
+    uint32_t detail;
+    bool communication;
+};
+
+struct sample_event {
+    struct event_head head;
+    int64_t value, count, calls;
+    uint32_t metric, args;
+};
+
+struct counter_event {
+    struct event_head head;
+    double value;
+};
+
+enum list_kind {
+    LIST_SLICES,
+    LIST_MARKS,
+    LIST_GPU_OPS,
+    LIST_SAMPLES,
+    LIST_INSTANTS,
+    LIST_COUNTERS,
+    N_LISTS
+};
+
+struct id_range {
+    uint32_t first, count;
+};
+
+struct track_entry {
+    enum track_kind kind;
+    uint32_t capture, source, device;
+    struct maybe pid, tid;
+    const char *process, *name, *unit;
+    bool used;
+    uint32_t next_order;
+    struct event_list lists[N_LISTS];
+    struct id_range slices, gpu_ops;
+};
+
+struct launch_detail {
+    struct maybe bytes;
+    uint32_t detail;
+};
+
+struct counter_entry {
+    int64_t correlation;
+    uint32_t frame, name, unit;
+    double value;
+};
+
+struct capture {
+    const char *collector;
+    struct maybe rank, elapsed_ns;
+    int64_t shown_rank;
+    enum clock_kind clock;
+    int64_t offset_ns;
+    int64_t start_ns, end_ns; /* start > end until an event has a time */
+    VEC(uint32_t) tracks;
+    uint32_t nameless_track;
+    struct id_map process_names;  /* pid -> builder.texts */
+    struct id_map launch_details; /* correlation -> builder.launch_details */
+    VEC(struct counter_entry) kernel_counters;
+};
+
+struct source_entry {
+    const char *path, *format, *collector, *hash;
+    int64_t size_bytes;
+    uint32_t capture;
+    size_t n_notes;
+    bool has_events;
+};
+
+struct note_entry {
+    uint32_t source;
+    enum note_kind kind;
+    const char *detail;
+    int64_t count;
+    struct position at;
+};
+
+struct fact_entry {
+    uint32_t source, fact, value;
+};
+
+struct device_entry {
+    uint32_t capture;
+    struct device facts;
+    bool used;
+};
+
+struct string_entry {
+    uint32_t valid;     /* itself, or its mended form; 0 until checked */
+    uint32_t demangled; /* 0 until asked for */
+    bool used;
+};
+
+struct module_entry {
+    uint32_t path, build_id, debug_name; /* in builder.texts */
+};
+
+struct function_entry {
+    uint32_t name, short_name, module;
+};
+
+/* Its bytes are its identity. */
+struct frame_key {
+    int64_t address;
+    uint32_t function, category, label, file, line;
+    uint16_t kind, inlined;
+};
+
+/* A metric as one importer declared it. Declarations that differ only in their decimals share a
+ * stored metric, and are scaled to the finest. */
+struct metric_entry {
+    struct metric declared;
+    uint32_t family; /* an entry that stands for all of its collector, name and unit */
+    uint32_t stored; /* of a family: its id in the database, once it has a weight */
+    int decimals;    /* of a family: the finest */
+    int64_t absolute_sum;
+    const char *collector;
+};
+
+struct weight_entry {
+    uint32_t series, stack;
+    struct cost cost;
+};
+
+/* Its bytes are its identity. */
+struct series {
+    uint32_t metric, track, launch_track;
+};
+
+struct stated_total {
+    uint32_t metric, function;
+    int64_t total;
+    struct maybe calls;
+};
+
+struct builder {
+    struct builder_options options;
+    struct error failure;
+    struct arena arena;
+    struct buffer scratch;
+    char fingerprint[33];
+
+    VEC(struct source_entry) sources;
+    VEC(struct capture) captures;
+    uint32_t source, capture; /* the current ones */
+    struct intern capture_names;
+    VEC(uint32_t) named_captures;
+    struct intern note_keys, facts;
+    VEC(struct note_entry) notes;
+    struct intern texts; /* what the small tables spell out */
+
+    struct intern strings, modules, frames, args, gpu_details;
+    VEC(struct string_entry) string_entries;
+    struct id_map function_ids;
+    VEC(struct function_entry) functions;
+    VEC(uint32_t) function_of_frame;
+    VEC(uint32_t) unlabelled_frame;
+    struct stack_tree stacks;
+
+    struct intern track_keys, device_keys, metric_keys;
+    VEC(struct track_entry) tracks;
+    VEC(struct device_entry) devices;
+    VEC(struct metric_entry) metrics;
+    VEC(uint32_t) stored_metrics; /* families, by stored id */
+
+    size_t held_bytes;
+    struct spill_file spill;
+    VEC(struct launch_detail) launch_details;
+    VEC(struct summary) summaries;
+    VEC(struct edge) edges;
+    VEC(struct stated_total) stated_totals;
+    VEC(struct pgo_record) pgo_records;
+
+    struct intern series;
+    struct id_map weight_ids;
+    VEC(struct weight_entry) weights;
+    int64_t counted_samples, counted_calls;
+};
+
+#define INTERNED(type, set, id) ((const type *)(const void *)intern_key(set, id).ptr)
+
+static inline struct capture *builder_capture(struct builder *b)
+{
+    return &b->captures.items[b->capture];
+}
+
+/* A time on the run's clock, or NULL. */
+static inline union value shifted(const struct capture *capture, int64_t ns)
+{
+    return (union value){ns == NULL_INTEGER ? ns : ns + capture->offset_ns};
+}
+
+/* sources.c */
+void builder_fail(struct builder *b, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void sources_write(struct builder *b, struct row_writer *writer);
+
+/* dictionary.c. Both mend text that is not UTF-8, and give 0 for none. */
+uint32_t dictionary_string(struct builder *b, struct str text);
+uint32_t dictionary_text_id(struct builder *b, struct str text);
+/* Lasts as long as the builder; NULL for none. */
+const char *dictionary_text(struct builder *b, struct str text);
+const char *dictionary_text_of(const struct builder *b, uint32_t text_id);
+struct str dictionary_frame_name(const struct builder *b, uint32_t frame);
+void dictionary_check_depth(struct builder *b, uint32_t stack);
+/* The arguments of a slice's begin and of its end together. */
+struct args dictionary_join_args(struct builder *b, struct args begin, struct args end);
+/* The columns args, id1, id2 and id3. */
+void dictionary_args_values(const struct builder *b, struct args args,
+                            union value values[static 1 + ARGS_IDS]);
+void dictionary_write(struct builder *b, struct row_writer *writer);
+
+/* tracks.c */
+struct track_entry *tracks_use(struct builder *b, struct track_id *track);
+void tracks_write(struct builder *b, struct row_writer *writer);
+
+/* events.c */
+void *events_add(struct builder *b, struct track_entry *track, enum list_kind list, size_t size);
+
+/* pairing.c */
+void pairing_make_slices(struct builder *b, struct track_entry *track);
+
+/* metrics.c */
+uint32_t metrics_declare(struct builder *b, const char *collector, const struct metric *metric);
+/* Checks that the metric's sums will fit, and gives it a place in the database. */
+void metrics_account(struct builder *b, uint32_t metric, int64_t value);
+/* These two are right once every importer has finished. */
+uint32_t metrics_stored_id(const struct builder *b, uint32_t metric);
+int64_t metrics_stored_value(struct builder *b, uint32_t metric, int64_t value);
+/* `totals` has an entry a stored metric. */
+void metrics_write(struct builder *b, const struct cost *totals, struct row_writer *writer);
+
+/* rollup.c */
+uint32_t rollup_series(struct builder *b, struct series series);
+void rollup_add(struct builder *b, uint32_t series, uint32_t stack, const struct cost *cost);
+void rollup_write(struct builder *b, struct row_writer *writer);
+
+/* rows.c: the events and records that are written as they came */
+void rows_write(struct builder *b, struct row_writer *writer);

@@ -1,0 +1,131 @@
+#include "store/builder/timeline.h"
+
+uint32_t timeline_series(struct timeline *t, const char *name, uint32_t track,
+                         uint32_t launch_track)
+{
+    struct metric metric = {str_from(name), UNIT_NS,
+                            .on_device = strcmp(name, METRIC_GPU_TIME) == 0};
+    const char *collector = t->b->sources.items[t->b->source].collector;
+    return rollup_series(
+        t->b, (struct series){metrics_declare(t->b, collector, &metric), track, launch_track});
+}
+
+bool timeline_stopped(const struct timeline *t)
+{
+    return builder_failed(t->b) || row_writer_failed(t->writer);
+}
+
+static int compare_anchors(const void *left, const void *right)
+{
+    const struct anchor *a = left, *b = right;
+    if (a->id != b->id)
+        return COMPARE(a->id, b->id);
+    if (a->at_ns != b->at_ns)
+        return COMPARE(a->at_ns, b->at_ns);
+    return a->starts_flow != b->starts_flow ? COMPARE(b->starts_flow, a->starts_flow)
+                                            : COMPARE(a->slice, b->slice);
+}
+
+static void write_flows(struct timeline *t)
+{
+    const struct anchor *points = t->flow_points.list.items;
+    for (size_t i = 1; builder_keeps(t->b, KEEP_HOST_EVENTS) && i < t->flow_points.list.len; i++)
+        if (points[i].id == points[i - 1].id && !points[i].starts_flow &&
+            points[i].slice != points[i - 1].slice)
+            ADD_ROW(t->flows, ++t->n_flows, {points[i - 1].slice}, {points[i].slice});
+}
+
+static void write_kernel_counters(struct timeline *t)
+{
+    VEC_FOR (counter, &t->capture->kernel_counters) {
+        uint32_t found = counter->correlation == NULL_INTEGER
+                             ? 0
+                             : id_map_get(&t->counted_ids, (uint64_t)counter->correlation);
+        struct counted_op op =
+            found ? t->counted_ops.items[found - 1] : (struct counted_op){0, counter->frame};
+        if (op.frame)
+            ADD_ROW(t->kernel_counters, ++t->n_kernel_counters, {op.frame}, value_nonzero(op.op),
+                    {counter->name}, value_nonzero(counter->unit), {.real = counter->value});
+        else
+            builder_note(t->b, NOTE_SKIPPED, (struct position){0},
+                         "counters of launches that are not in the trace were left out");
+    }
+}
+
+static int compare_busy(const void *left, const void *right)
+{
+    const struct busy_interval *a = left, *b = right;
+    return a->device != b->device ? COMPARE(a->device, b->device)
+                                  : COMPARE(a->start_ns, b->start_ns);
+}
+
+static void sum_busy_time(struct timeline *t)
+{
+    VEC_SORT(&t->busy, compare_busy);
+    int64_t covered_ns = 0;
+    VEC_FOR (interval, &t->busy) {
+        if (interval == t->busy.items || interval->device != interval[-1].device)
+            covered_ns = interval->start_ns;
+        if (__builtin_add_overflow(t->idle_ns, MAX(interval->start_ns - covered_ns, 0),
+                                   &t->idle_ns) ||
+            __builtin_add_overflow(t->busy_ns,
+                                   MAX(interval->end_ns - MAX(covered_ns, interval->start_ns), 0),
+                                   &t->busy_ns))
+            builder_fail(t->b, "the devices' times add up to more than 64 bits can hold");
+        covered_ns = MAX(covered_ns, interval->end_ns);
+        t->has_gpu_times = true;
+    }
+}
+
+static void write_capture(struct timeline *t)
+{
+    struct builder *b = t->b;
+    VEC_FOR (track, &t->capture->tracks) {
+        pairing_make_slices(b, &b->tracks.items[*track]);
+        timeline_write_slices(t, *track);
+    }
+    VEC_SORT(&t->launches.list, compare_anchors);
+    VEC_SORT(&t->flow_points.list, compare_anchors);
+    write_flows(t);
+    VEC_FOR (track, &t->capture->tracks) {
+        b->source = b->tracks.items[*track].source;
+        timeline_write_gpu_ops(t, *track);
+    }
+    write_kernel_counters(t);
+    VEC_FREE(&t->launches.list);
+    VEC_FREE(&t->flow_points.list);
+    sum_busy_time(t);
+    VEC_FREE(&t->busy);
+    VEC_FREE(&t->counted_ops);
+    id_map_free(&t->counted_ids);
+}
+
+static void write_run_totals(const struct timeline *t, struct table_rows *table)
+{
+    uint32_t id = 0;
+    if (t->steps) {
+        ADD_ROW(table, ++id, value_text("steps"), {t->steps});
+        ADD_ROW(table, ++id, value_text("step_ns"), {t->steps_ns / t->steps});
+    }
+    if (t->n_gpu_ops)
+        ADD_ROW(table, ++id, value_text("kernels"), {t->kernels});
+    if (t->has_gpu_times) {
+        ADD_ROW(table, ++id, value_text("gpu_busy_ns"), {t->busy_ns});
+        ADD_ROW(table, ++id, value_text("gpu_idle_ns"), {t->idle_ns});
+    }
+}
+
+void timeline_write(struct builder *b, struct row_writer *writer)
+{
+    struct timeline t = {b,
+                         writer,
+                         row_writer_table(writer, "slice"),
+                         row_writer_table(writer, "gpu_op"),
+                         row_writer_table(writer, "flow"),
+                         row_writer_table(writer, "kernel_counter")};
+    VEC_FOR (capture, &b->captures) {
+        t.capture = capture;
+        write_capture(&t);
+    }
+    write_run_totals(&t, row_writer_table(writer, "run_total"));
+}

@@ -1,0 +1,56 @@
+/* The finish of slices and GPU operations, a capture at a time: the host's tracks first, which
+ * tell where launches and flows begin, then the queues. */
+#pragma once
+
+#include "store/builder/state.h"
+
+/* A host slice that has a correlation, or that a flow touches. */
+struct anchor {
+    int64_t id, at_ns; /* the correlation or the flow, and when */
+    int64_t ts_ns, dur_ns;
+    uint32_t slice, track, stack;
+    bool starts_flow;
+};
+
+struct anchors {
+    VEC(struct anchor) list;
+    size_t last_found;
+};
+
+struct busy_interval {
+    uint32_t device;
+    int64_t start_ns, end_ns;
+};
+
+struct counted_op {
+    uint32_t op, frame;
+};
+
+struct timeline {
+    struct builder *b;
+    struct row_writer *writer;
+    struct table_rows *slices, *gpu_ops, *flows, *kernel_counters;
+    uint32_t n_slices, n_gpu_ops, n_flows, n_kernel_counters;
+
+    /* Of the capture at hand. */
+    struct capture *capture;
+    struct anchors launches, flow_points;
+    VEC(struct busy_interval) busy;
+    struct id_map counted_ids; /* correlation -> counted_ops */
+    VEC(struct counted_op) counted_ops;
+
+    /* Of the whole run. */
+    int64_t steps, steps_ns, kernels, busy_ns, idle_ns;
+    bool has_gpu_times;
+};
+
+void timeline_write(struct builder *b, struct row_writer *writer);
+
+/* The series of a built-in metric for a track of the capture at hand. */
+uint32_t timeline_series(struct timeline *t, const char *metric, uint32_t track,
+                         uint32_t launch_track);
+bool timeline_stopped(const struct timeline *t);
+
+/* slices.c and gpu_ops.c */
+void timeline_write_slices(struct timeline *t, uint32_t track);
+void timeline_write_gpu_ops(struct timeline *t, uint32_t track);
