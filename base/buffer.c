@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -53,6 +54,14 @@ void buffer_add_integer(struct buffer *buffer, int64_t value)
     if (value < 0)
         digits[--start] = '-';
     buffer_add(buffer, (struct str){digits + start, sizeof digits - start});
+}
+
+void buffer_add_real(struct buffer *buffer, double value)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
+        g_ascii_dtostr(text, sizeof text, value);
+    buffer_add_text(buffer, text);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)

@@ -65,11 +65,11 @@ void json_put_integer(struct buffer *out, int64_t value)
 
 void json_put_real(struct buffer *out, double value)
 {
-    char text[G_ASCII_DTOSTR_BUF_SIZE] = "null";
-    if (isfinite(value) &&
-        g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", value), NULL) != value)
-        g_ascii_dtostr(text, sizeof text, value);
-    json_put_raw(out, str_from(text));
+    separate(out);
+    if (isfinite(value))
+        buffer_add_real(out, value);
+    else
+        buffer_add_text(out, "null");
 }
 
 void json_put_raw(struct buffer *out, struct str json)

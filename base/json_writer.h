@@ -11,7 +11,7 @@ void json_put_key(struct buffer *out, struct str key);
 /* Bytes that are not UTF-8 become U+FFFD. '<' is escaped, so the text is safe inside a page. */
 void json_put_string(struct buffer *out, struct str text);
 void json_put_integer(struct buffer *out, int64_t value);
-/* The shortest text that reads back as `value`; null if it is not finite. */
+/* null if it is not finite. */
 void json_put_real(struct buffer *out, double value);
 /* Text that is JSON already, such as null or true. */
 void json_put_raw(struct buffer *out, struct str json);

@@ -36,6 +36,7 @@ struct command {
     const struct option *options;
     const struct option_group *groups[5];
     size_t min_operands, max_operands; /* SIZE_MAX for any number */
+    bool explains_operands;            /* with an operand, --help is left to run() */
     /* Sets `err` when it returns EXIT_TROUBLE. */
     enum exit_status (*run)(const struct invocation *call, struct error *err);
 };

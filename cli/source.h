@@ -22,6 +22,9 @@ bool source_open(struct source *source, const struct invocation *call, struct wo
 /* Accepts a zeroed source. */
 void source_close(struct source *source);
 
+/* The operand without its choice of runs. free() it. */
+char *source_path_of(const char *operand);
+
 /* The run that a command on one run looks at. */
 static inline int64_t source_latest_run(const struct source *source)
 {

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "analyze/table.h"
+#include "base/buffer.h"
 
 enum table_format { TABLE_TEXT, TABLE_CSV, TABLE_JSON, TABLE_MARKDOWN };
 
@@ -19,3 +20,6 @@ struct table_style {
 /* Leaves the rows open. `more`, which may be NULL, tells whether the limit held any back. */
 bool table_write(struct rows *rows, const struct table_style *style, FILE *out, bool *more,
                  struct error *err);
+
+/* A cell as a JSON value; see base/json_writer.h. */
+void table_put_json_cell(struct buffer *out, const struct cell *cell);

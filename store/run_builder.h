@@ -21,6 +21,9 @@ void builder_source_begin(struct builder *b, const char *path, const char *forma
 /* `hash` may be NULL for a source that is not a file. False if the builder has failed. */
 bool builder_source_end(struct builder *b, int64_t size_bytes, const char *hash, struct error *err);
 
+/* A note that belongs to no source. */
+void builder_run_note(struct builder *b, enum note_kind kind, const char *detail);
+
 struct label {
     struct str name, value;
 };

@@ -121,6 +121,14 @@ void builder_note(struct builder *b, enum note_kind kind, struct position at, co
     builder_notes(b, kind, 1, at, detail);
 }
 
+void builder_run_note(struct builder *b, enum note_kind kind, const char *detail)
+{
+    uint32_t source = b->source;
+    b->source = 0;
+    builder_note(b, kind, (struct position){0}, detail);
+    b->source = source;
+}
+
 const char *builder_fingerprint(struct builder *b)
 {
     /* A sum, so that the order of the files does not matter. */

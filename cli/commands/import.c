@@ -1,0 +1,88 @@
+#include <inttypes.h>
+
+#include "cli/print.h"
+#include "cli/traces.h"
+#include "store/database.h"
+#include "store/runs.h"
+
+struct addition {
+    const struct invocation *call;
+    struct builder *builder;
+    struct run_identity identity; /* its name is NULL unless the user gave one */
+    const char *default_name;
+    int64_t run, repeated_run;
+};
+
+static bool add_run(sqlite3 *db, void *context, struct error *err)
+{
+    struct addition *a = context;
+    if (!runs_find_repeat(db, builder_fingerprint(a->builder), &a->identity, &a->repeated_run, err))
+        return false;
+    if (!a->identity.name)
+        a->identity.name = a->default_name;
+    return a->repeated_run || (builder_write(a->builder, db, &a->identity, &a->run, err) &&
+                               traces_show_notes(a->call, db, a->run, err));
+}
+
+static bool parse_labels(struct words words, struct label *labels, size_t *count, struct error *err)
+{
+    for (size_t i = 0; i < words.len; i++) {
+        struct label label;
+        if (!str_split(str_from(words.items[i]), '=', &label.name, &label.value) || !label.name.len)
+            return error_set(err, "a label is KEY=VALUE, not \"%s\"", words.items[i]);
+        size_t at = 0;
+        while (at < *count && !str_equal(labels[at].name, label.name))
+            at++;
+        labels[at] = label;
+        *count = MAX(*count, at + 1);
+    }
+    return true;
+}
+
+static enum exit_status run_import(const struct invocation *call, struct error *err)
+{
+    const char *path = call_text(call, "db", NULL);
+    if (!path)
+        return exit_status_of(error_set(err, "name the database: --db runs.db"));
+    struct words label_words = call_values(call, "label");
+    struct label *labels = NEW_ARRAY(struct label, label_words.len);
+    char *default_name = traces_default_name(call_operands(call).items[0]);
+    struct addition a = {call, .identity = {call_text(call, "run", NULL), labels}, default_name};
+    bool ok = parse_labels(label_words, labels, &a.identity.n_labels, err) &&
+              (a.builder = traces_read(call, call_operands(call), KEEP_ALL, err)) &&
+              database_update(path, add_run, &a, err);
+    if (ok && a.repeated_run)
+        print_remark(call,
+                     "nothing was added: run %" PRId64
+                     " of %s already has these files; --run or --label makes a new run of them",
+                     a.repeated_run, path);
+    else if (ok)
+        print_remark(call, "added run %" PRId64 ", \"%s\", to %s", a.run, a.identity.name, path);
+    builder_free(a.builder);
+    free(default_name);
+    free(labels);
+    return exit_status_of(ok);
+}
+
+const struct command import_command = {
+    .name = "import",
+    .usage = "FILE... --db DB",
+    .summary = "Add traces to a database, as one run.",
+    .description = "The files and folders given together make one run: the ranks of a job, or "
+                   "several collectors of one execution. It is added whole or not at all, and the "
+                   "database is created if it is missing.",
+    .examples = "tracelite import trace.json.gz --db runs.db --label commit=4f2a9c1\n"
+                "tracelite import ranks/ --db runs.db --run nightly\n"
+                "perf script | tracelite import - --db runs.db",
+    .options =
+        (const struct option[]){
+            {"db", "DB", "The database to add to."},
+            {"run", "NAME", "The run's name; by default the first file's."},
+            {"label", "KEY=VALUE", "A label to find the run by; may be repeated."},
+            {0},
+        },
+    .groups = {&source_options},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_import,
+};

@@ -1,0 +1,47 @@
+#include "base/interrupt.h"
+#include "cli/help.h"
+#include "cli/invocation.h"
+#include "cli/print.h"
+
+static enum exit_status run_command(const struct command *command, char *const *words,
+                                    struct error *err)
+{
+    struct invocation call;
+    enum exit_status status = exit_status_of(invocation_parse(&call, command, words, err));
+    if (status == EXIT_DONE && call_has(&call, "help") &&
+        !(command->explains_operands && call.operands.len))
+        help_on_command(command);
+    else if (status == EXIT_DONE)
+        status = invocation_check_operands(&call, err) ? command->run(&call, err) : EXIT_TROUBLE;
+    invocation_free(&call);
+    return status;
+}
+
+static enum exit_status run(char *const *words, struct error *err)
+{
+    if (!words[0]) {
+        help_overview();
+        return exit_status_of(error_set(err, "name a command"));
+    }
+    struct str first = str_from(words[0]);
+    if (str_is(first, "--version") || str_is(first, "-V")) {
+        puts("tracelite " TRACELITE_VERSION);
+        return EXIT_DONE;
+    }
+    const struct command *command = str_is(first, "--help") || str_is(first, "-h")
+                                        ? &help_command
+                                        : command_named(words[0], err);
+    return command ? run_command(command, words + 1, err) : EXIT_TROUBLE;
+}
+
+int main(int argc, char **argv)
+{
+    struct error err = {0};
+    interrupt_watch();
+    enum exit_status status = run(argv + (argc > 0), &err);
+    if (status != EXIT_TROUBLE && (fflush(stdout) != 0 || ferror(stdout)))
+        status = exit_status_of(error_errno(&err, "stdout", "write it"));
+    if (status == EXIT_TROUBLE)
+        print_error(&err);
+    return (int)status;
+}

@@ -1,0 +1,18 @@
+/* Imports raw traces as the command line says, for `import` and for every command that is given
+ * a trace in place of a database. */
+#pragma once
+
+#include "cli/command.h"
+#include "store/run_builder.h"
+
+/* Reads files and folders into a new builder, under `source_options`. NULL on failure. */
+struct builder *traces_read(const struct invocation *call, struct words paths, enum keep keep,
+                            struct error *err);
+/* A run's name when none is given: the first path's, without folders and extensions. free() it. */
+char *traces_default_name(const char *path);
+/* Shows a run's notes on standard error. */
+bool traces_show_notes(const struct invocation *call, sqlite3 *db, int64_t run, struct error *err);
+
+/* Whether this process has read that file as a trace, perhaps as a member of a folder. */
+struct stat;
+bool traces_include(const struct stat *file);

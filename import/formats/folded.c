@@ -1,0 +1,333 @@
+/* Folded stacks: `root;...;leaf WEIGHT` a line, from stackcollapse-*, inferno, async-profiler,
+ * py-spy (-f raw) and Austin; and the differential form, with two weights. There are no times. The
+ * weights have no unit, except Austin's, which are microseconds. */
+#include "base/buffer.h"
+#include "base/id_map.h"
+#include "base/intern.h"
+#include "import/importer.h"
+
+enum { MAX_DECIMALS = 9 };
+
+/* Whether "shard 4 10" has one weight or two is known only at the end, so leaves wait. */
+struct pending_line {
+    struct stack_id caller;
+    struct str leaf, weight;
+    int64_t line;
+};
+
+struct prefix_step {
+    size_t end;
+    struct stack_id stack;
+};
+
+struct folded {
+    struct builder *b;
+    bool is_austin, in_microseconds;
+    struct intern names;
+    VEC(struct frame_id) frames; /* of those names */
+    struct buffer last_callers;
+    VEC(struct prefix_step) last_steps;
+    VEC(struct pending_line) lines;
+    struct arena arena;
+};
+
+static bool is_weight(struct str word)
+{
+    double value;
+    bool digits_and_marks = word.len && char_is_digit(word.ptr[word.len - 1]);
+    for (size_t i = word.len && word.ptr[0] == '-'; digits_and_marks && i < word.len; i++)
+        digits_and_marks = char_is_digit(word.ptr[i]) || word.ptr[i] == '.' || word.ptr[i] == ',';
+    return digits_and_marks || number_parse_real(word, &value);
+}
+
+static bool cut_weight(struct str *text, struct str *weight)
+{
+    struct str rest = *text;
+    *weight = str_last_word(&rest);
+    rest = str_trim_end(rest);
+    if (!rest.len || !is_weight(*weight))
+        return false;
+    *text = rest;
+    return true;
+}
+
+static bool is_comment(struct str line)
+{
+    return str_starts(line, "#") || str_starts(line, "//");
+}
+
+static enum match probe(struct str head)
+{
+    if (str_find_char(head, '\0') != STR_NOT_FOUND)
+        return MATCH_NO;
+    size_t weighted = 0, stacked = 0, others = 0;
+    bool is_cut = head.len >= IMPORTER_HEAD_BYTES;
+    while (head.len) {
+        struct str line = str_trim(str_next_line(&head)), weight;
+        if (!line.len || is_comment(line))
+            continue;
+        if (cut_weight(&line, &weight) || (is_cut && !head.len && str_contains(line, ";"))) {
+            weighted++;
+            stacked += str_contains(line, ";");
+        } else {
+            others++;
+        }
+    }
+    /* Without a single stack, only a spotless file is likely to be a profile. */
+    return weighted && (stacked ? weighted >= others : !others) ? MATCH_MAYBE : MATCH_NO;
+}
+
+/* "file:line", as py-spy and Austin end a frame with it. */
+static bool cut_line_number(struct str *text, struct frame *frame)
+{
+    struct str before, digits;
+    uint64_t line;
+    if (!str_split_last(*text, ':', &before, &digits) || !number_parse_unsigned(digits, &line) ||
+        line > UINT32_MAX)
+        return false;
+    *text = before;
+    frame->line = (uint32_t)line;
+    return true;
+}
+
+/* py-spy's "name (file.py:12)" and Austin's "file:name:12" are lines of one function. */
+static void take_python_location(const struct folded *f, struct frame *frame)
+{
+    struct frame located = {.kind = FRAME_SCRIPT};
+    struct str rest = frame->name;
+    size_t open = str_find(rest, " (");
+    if (f->is_austin) {
+        if (!cut_line_number(&rest, &located) ||
+            !str_split_last(rest, ':', &located.file, &located.name))
+            return;
+    } else {
+        if (open == STR_NOT_FOUND || !str_cut_suffix(&rest, ")") ||
+            !cut_line_number(&rest, &located))
+            return;
+        located.name = str_take(rest, open);
+        located.file = str_skip(rest, open + 2);
+        if (!str_ends(located.file, ".py") && !str_ends(located.file, ">"))
+            return;
+    }
+    located.module = builder_module(f->b, &(struct module){.path = located.file});
+    *frame = located;
+}
+
+static struct frame_id frame_named(struct folded *f, struct str name)
+{
+    bool is_new;
+    uint32_t id = intern_add(&f->names, name, &is_new);
+    if (is_new) {
+        struct frame frame = {.name = name};
+        if (str_cut_suffix(&frame.name, "_[k]"))
+            frame.kind = FRAME_OS;
+        else if (str_cut_suffix(&frame.name, "_[j]"))
+            frame.kind = FRAME_JIT;
+        else if (str_cut_suffix(&frame.name, "_[i]"))
+            frame.inlined = true;
+        else
+            take_python_location(f, &frame);
+        VEC_PUSH(&f->frames, builder_frame(f->b, &frame));
+    }
+    return f->frames.items[id - 1];
+}
+
+/* `callers` ends in a semicolon. Most files are sorted, so it begins as the last line's did. */
+static struct stack_id stack_of(struct folded *f, struct str callers)
+{
+    size_t shared = 0, limit = MIN(callers.len, f->last_callers.len);
+    while (shared + 16 <= limit &&
+           memcmp(callers.ptr + shared, f->last_callers.ptr + shared, 16) == 0)
+        shared += 16;
+    while (shared < limit && callers.ptr[shared] == f->last_callers.ptr[shared])
+        shared++;
+    while (f->last_steps.len && VEC_LAST(&f->last_steps).end > shared)
+        f->last_steps.len--;
+    struct prefix_step step =
+        f->last_steps.len ? VEC_LAST(&f->last_steps) : (struct prefix_step){0};
+    for (struct str rest = str_skip(callers, step.end); rest.len && !builder_failed(f->b);) {
+        struct str name = str_next_field(&rest, ';');
+        step.end += name.len + 1;
+        if (name.len)
+            step.stack = builder_stack(f->b, step.stack, frame_named(f, name));
+        VEC_PUSH(&f->last_steps, step);
+    }
+    buffer_resize(&f->last_callers, shared);
+    buffer_add(&f->last_callers, str_skip(callers, shared));
+    return step.stack;
+}
+
+static void read_line(struct folded *f, struct str line, struct position at)
+{
+    struct str weight;
+    if (is_comment(line)) {
+        f->is_austin |= str_starts(line, "# austin:");
+        f->in_microseconds |=
+            f->is_austin && (str_is(line, "# mode: wall") || str_is(line, "# mode: cpu"));
+    } else if (is_weight(line)) {
+        /* A sample with an empty stack. */
+        struct pending_line pending = {.weight = arena_copy(&f->arena, line), .line = at.line};
+        VEC_PUSH(&f->lines, pending);
+    } else if (cut_weight(&line, &weight)) {
+        size_t leaf = str_find_last_char(line, ';') + 1;
+        struct pending_line pending = {stack_of(f, str_take(line, leaf)),
+                                       arena_copy(&f->arena, str_skip(line, leaf)),
+                                       arena_copy(&f->arena, weight), at.line};
+        VEC_PUSH(&f->lines, pending);
+    } else if (line.len) {
+        builder_note(f->b, NOTE_MALFORMED, at, "lines that do not end in a weight were left out");
+    }
+}
+
+/* Every line must end in two numbers. Even then they are names with a number, as in "shard 4", if
+ * such a name is a caller too, or if only that number tells two stacks apart. */
+static bool has_two_columns(struct folded *f)
+{
+    struct intern leaves = {0};
+    struct id_map stacks = {0};
+    bool two = f->lines.len > 0;
+    for (size_t i = 0; two && i < f->lines.len; i++) {
+        struct str leaf = f->lines.items[i].leaf, before;
+        two = !intern_find(&f->names, leaf) && cut_weight(&leaf, &before) &&
+              (*id_map_slot(&stacks, id_map_pair(f->lines.items[i].caller.v,
+                                                 intern_add(&leaves, leaf, NULL))))++ == 0;
+    }
+    intern_free(&leaves);
+    id_map_free(&stacks);
+    return two;
+}
+
+struct number_style {
+    bool decimal_comma, grouping_comma;
+    int decimals;
+    double absolute_sum;
+};
+
+static void look_at_commas(struct number_style *style, struct str weight)
+{
+    struct str before, after;
+    if (!str_split_last(weight, ',', &before, &after))
+        return;
+    if (str_contains(after, ".") || str_contains(before, ","))
+        style->grouping_comma = true;
+    else if (after.len != 3 || before.len > 3 || str_is(before, "0"))
+        style->decimal_comma = true;
+}
+
+/* The weight as "1234.5". Empty if the file does not tell what its commas are. */
+static struct str plain_number(struct folded *f, const struct number_style *style,
+                               struct str weight)
+{
+    if (!str_contains(weight, ","))
+        return weight;
+    char *plain = arena_new(&f->arena, weight.len, 1);
+    size_t len = 0;
+    for (size_t i = 0; style->decimal_comma != style->grouping_comma && i < weight.len; i++) {
+        if (weight.ptr[i] != (style->decimal_comma ? '.' : ','))
+            plain[len++] = weight.ptr[i] == ',' ? '.' : weight.ptr[i];
+    }
+    return (struct str){plain, len};
+}
+
+static void look_at_decimals(struct number_style *style, struct str weight)
+{
+    int64_t coarse, fine;
+    if (number_parse_integer(weight, &coarse)) {
+        style->absolute_sum += (double)llabs(coarse);
+    } else if (number_parse_scaled(weight, MAX_DECIMALS, &fine)) {
+        style->absolute_sum += (double)llabs(fine) * 1e-9;
+        while (fine % number_power_of_ten(MAX_DECIMALS - style->decimals))
+            style->decimals++;
+    } else if (number_parse_scaled(weight, 0, &coarse)) {
+        style->absolute_sum += (double)llabs(coarse);
+        style->decimals = MAX(style->decimals, 3);
+    }
+}
+
+static bool add_column(struct folded *f, const char *name, bool is_last, const char *path,
+                       struct error *err)
+{
+    struct number_style style = {0};
+    VEC_FOR (line, &f->lines)
+        look_at_commas(&style, line->weight);
+    VEC_FOR (line, &f->lines) {
+        struct str plain = plain_number(f, &style, line->weight);
+        if (!plain.len)
+            return error_at(err, path, (struct position){line->line},
+                            "the comma in \"%.*s\" could mark thousands or decimals: write weights "
+                            "without grouping, and with a decimal point",
+                            STR_ARG(line->weight));
+        look_at_decimals(&style, line->weight = plain);
+    }
+    while (style.decimals &&
+           style.absolute_sum * (double)number_power_of_ten(style.decimals) > 1e18)
+        style.decimals--;
+    struct metric metric = {str_from(name), style.decimals ? UNIT_COUNT : UNIT_SAMPLES,
+                            style.decimals, .preferred = is_last};
+    if (f->in_microseconds)
+        metric = (struct metric){STR("time"), UNIT_NS};
+    struct sample sample = {.metric = builder_metric(f->b, &metric)};
+    VEC_FOR (line, &f->lines) {
+        if (!number_parse_scaled(line->weight, f->in_microseconds ? 3 : style.decimals,
+                                 &sample.value))
+            return error_at(err, path, (struct position){line->line},
+                            "the weight \"%.*s\" is not a number that fits in 64 bits",
+                            STR_ARG(line->weight));
+        sample.stack = line->leaf.len
+                           ? builder_stack(f->b, line->caller, frame_named(f, line->leaf))
+                           : line->caller;
+        sample.count = metric.unit == UNIT_SAMPLES ? MAX(sample.value, 0) : 0;
+        builder_sample(f->b, &sample);
+    }
+    return true;
+}
+
+static bool add_samples(struct folded *f, const char *path, struct error *err)
+{
+    if (!has_two_columns(f))
+        return add_column(f, "samples", true, path, err);
+    struct str *after = arena_new(&f->arena, f->lines.len, sizeof *after);
+    for (size_t i = 0; i < f->lines.len; i++) {
+        after[i] = f->lines.items[i].weight;
+        cut_weight(&f->lines.items[i].leaf, &f->lines.items[i].weight);
+    }
+    if (!add_column(f, "before", false, path, err))
+        return false;
+    for (size_t i = 0; i < f->lines.len; i++)
+        f->lines.items[i].weight = after[i];
+    return add_column(f, "after", true, path, err);
+}
+
+static bool read_folded(struct input *in, struct builder *b, const struct import_options *options,
+                        struct error *err)
+{
+    (void)options;
+    struct folded f = {b};
+    for (struct str line; !builder_failed(b) && input_line(in, &line);) {
+        struct str weight, text = str_trim(line);
+        if (!input_line_was_ended(in) &&
+            (input_was_cut(in) ||
+             (str_contains(line, ";") && !is_comment(text) && !cut_weight(&text, &weight))))
+            builder_note(b, NOTE_TRUNCATED, input_position(in),
+                         "the last line is cut short, and was left out");
+        else
+            read_line(&f, str_trim(line), input_position(in));
+    }
+    bool ok = f.lines.len
+                  ? add_samples(&f, input_path(in), err)
+                  : error_in(err, input_path(in), "no line is a stack followed by a weight");
+    intern_free(&f.names);
+    VEC_FREE(&f.frames);
+    buffer_free(&f.last_callers);
+    VEC_FREE(&f.last_steps);
+    VEC_FREE(&f.lines);
+    arena_free(&f.arena);
+    return ok;
+}
+
+const struct importer folded_importer = {
+    .name = "folded",
+    .summary = "folded stacks, with one weight or two",
+    .probe = probe,
+    .read = read_folded,
+};

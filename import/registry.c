@@ -1,0 +1,76 @@
+#include "import/registry.h"
+
+#include "base/text.h"
+#include "store/database.h"
+
+const struct importer *const importers[] = {
+#define IMPORTER(name) &name##_importer,
+#include "import/importers.def"
+#undef IMPORTER
+    NULL,
+};
+
+const struct importer *importer_named(const char *name, struct error *err)
+{
+    struct suggestion suggestion = {name};
+    for (const struct importer *const *format = importers; *format; format++) {
+        if (str_is_nocase(str_from(name), (*format)->name))
+            return *format;
+        suggestion_consider(&suggestion, (*format)->name);
+    }
+    if (suggestion.best)
+        error_set(err, "there is no format \"%s\"; did you mean %s?", name, suggestion.best);
+    else
+        error_set(err, "there is no format \"%s\"; `tracelite help formats` lists them", name);
+    return NULL;
+}
+
+static struct str head_of(struct input *in)
+{
+    return str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES);
+}
+
+static bool explain_unknown(struct input *in, struct error *err)
+{
+    struct str head = str_trim_start(head_of(in));
+    if (input_failed(in, err))
+        return false;
+    if (input_was_cut(in))
+        return error_in(err, input_path(in),
+                        "the compressed data ends before its format can be told");
+    if (!head.len)
+        return error_in(err, input_path(in), "the file is empty");
+    if (database_recognize(head))
+        return error_in(err, input_path(in),
+                        "this is a tracelite database, not a trace: give it alone, as a file");
+    struct str start = str_take(str_next_line(&head), 40);
+    const char *nul = memchr(start.ptr, '\0', start.len);
+    return error_at(err, input_path(in), (struct position){.line = nul ? 0 : 1},
+                    "not a trace in any known format (it begins \"%.*s\"); `tracelite help "
+                    "formats` lists them, and --from FORMAT names one",
+                    STR_ARG(start));
+}
+
+const struct importer *importer_detect(struct input *in, struct error *err)
+{
+    const struct importer *best = NULL, *rival = NULL;
+    enum match best_match = MATCH_NO;
+    bool may_be_trace = str_trim_start(head_of(in)).len && !database_recognize(head_of(in));
+    for (const struct importer *const *format = importers; may_be_trace && *format; format++) {
+        enum match match =
+            (*format)->probe ? (*format)->probe(head_of(in)) : (*format)->probe_input(in);
+        if (match > best_match) {
+            best = *format;
+            best_match = match;
+            rival = NULL;
+        } else if (best && match == best_match) {
+            rival = *format;
+        }
+    }
+    if (!best)
+        explain_unknown(in, err);
+    else if (rival)
+        error_in(err, input_path(in), "this could be %s or %s: say which with --from", best->name,
+                 rival->name);
+    return rival ? NULL : best;
+}
