@@ -41,6 +41,7 @@ struct delimited_layout {
     size_t n_columns;
     void (*row)(void *context, struct delimited *table);
     void (*begin)(void *context, struct delimited *table); /* before the first row; optional */
+    bool has_longer_rows; /* than its header; see delimited_cell() */
 };
 
 #define DELIMITED_COLUMNS(array) .columns = (array), .n_columns = COUNT_OF(array)
@@ -50,12 +51,16 @@ struct delimited_format {
     size_t n_layouts;
     const char *remark_starts; /* parted by '|': lines that are never rows, and end a table */
     /* Optional; called with those lines, and the others outside tables. */
-    void (*remark)(void *context, struct str line);
+    void (*remark)(void *context, struct delimited *table, struct str line);
+    bool may_lack_tables; /* the remarks alone make a file */
     bool binary_sizes; /* a KB is 1024 bytes */
 };
 
 #define DELIMITED_LAYOUTS(array) .layouts = (array), .n_layouts = COUNT_OF(array)
 
+/* The layout of the first table that `head` has, or NULL. */
+const struct delimited_layout *delimited_first_layout(struct str head,
+                                                      const struct delimited_format *format);
 enum match delimited_probe(struct str head, const struct delimited_format *format);
 bool delimited_read(struct input *in, struct builder *b, const struct delimited_format *format,
                     void *context, struct error *err);
@@ -68,11 +73,13 @@ struct str delimited_unit(const struct delimited *table, size_t column);
 
 /* Without quotes and blanks; empty if the column is absent. Valid for the current row. */
 struct str delimited_text(const struct delimited *table, size_t column);
+/* By its place in the row, whatever the header says. */
+struct str delimited_cell(const struct delimited *table, size_t place);
 /* The blanks before the text. */
 size_t delimited_indent(const struct delimited *table, size_t column);
 /* The cell in its column's measure. Text that is neither a number nor a word for none is noted. */
 struct maybe delimited_integer(struct delimited *table, size_t column);
-/* The same for a column that is not declared, or for a part of a cell. */
+/* The same for any text, such as a part of a cell or of a remark. */
 struct maybe delimited_convert(struct delimited *table, struct str text, enum measure measure,
                                struct str unit);
 /* Gives a column its measure for delimited_integer(), and its unit unless the file has one. */
@@ -85,3 +92,5 @@ bool delimited_real(struct delimited *table, struct str text, double *value);
 void delimited_note(struct delimited *table, enum note_kind kind, const char *detail);
 /* Notes that the current row was left out, as one that has `fault`: "a negative duration". */
 void delimited_reject(struct delimited *table, const char *fault);
+/* Stops reading, and refuses the file at the current row. */
+void delimited_refuse(struct delimited *table, const char *cause);

@@ -102,13 +102,14 @@ static void split_fixed(struct cells *cells, struct str line, const struct cell_
             for (p++; p < end && (*p & 0xc0) == 0x80;)
                 p++;
         add_cell(cells, start, p, 0);
+        cells->crosses_columns |= p > start && p < end && p[-1] != ' ';
     }
 }
 
 static void begin_line(struct cells *cells, struct str line)
 {
     cells->list.len = 0;
-    cells->quote_is_open = false;
+    cells->quote_is_open = cells->crosses_columns = false;
     buffer_clear(&cells->unescaped);
     buffer_room(&cells->unescaped, line.len);
 }

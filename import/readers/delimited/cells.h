@@ -13,6 +13,7 @@ struct cells {
     VEC(struct cell_text) list; /* up to the last that is not empty */
     size_t written;             /* how many the line had, empty ones too */
     bool quote_is_open;
+    bool crosses_columns; /* a word runs from one fixed-width cell into the next */
     struct buffer unescaped;
 };
 

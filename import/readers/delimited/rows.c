@@ -23,14 +23,19 @@ static struct str next_line(struct str *rest)
     return line;
 }
 
-enum match delimited_probe(struct str head, const struct delimited_format *format)
+const struct delimited_layout *delimited_first_layout(struct str head, const struct delimited_format *format)
 {
     struct header header = {.format = format};
     bool is_text = str_find_char(str_take(head, 64), '\0') == STR_NOT_FOUND, found = false;
     while (is_text && head.len && !found)
         found = header_search(&header, next_line(&head));
     header_free(&header);
-    return found ? MATCH_SURE : MATCH_NO;
+    return header.layout;
+}
+
+enum match delimited_probe(struct str head, const struct delimited_format *format)
+{
+    return delimited_first_layout(head, format) ? MATCH_SURE : MATCH_NO;
 }
 
 void delimited_note(struct delimited *table, enum note_kind kind, const char *detail)
@@ -48,6 +53,16 @@ void delimited_reject(struct delimited *table, const char *fault)
                    fault);
 }
 
+void delimited_refuse(struct delimited *table, const char *cause)
+{
+    input_fail(table->in, table->err, "%s", cause);
+}
+
+static bool has_surplus(const struct delimited *table)
+{
+    return table->cells.list.len > table->header.n_cells && !table->header.layout->has_longer_rows;
+}
+
 /* Looks ahead, so that an early 1,234 can be decided by a later 0,5. */
 static void gather_votes(struct delimited *table)
 {
@@ -55,7 +70,7 @@ static void gather_votes(struct delimited *table)
          rest.len;) {
         struct str line = next_line(&rest);
         cells_split(&table->cells, line, &table->header.style);
-        if (table->cells.list.len > table->header.n_cells)
+        if (has_surplus(table))
             cells_split_unquoted(&table->cells, line, &table->header.style);
         for (size_t c = 0; c < delimited_width(table); c++)
             if (c >= table->header.layout->n_columns || table->header.columns.items[c].measure)
@@ -114,19 +129,33 @@ static bool has_number(const struct cells *cells)
     return count_numbers(cells) > 0;
 }
 
-static void read_outside_table(struct delimited *table, struct str line, bool is_known_remark)
+static bool is_ruler(struct str line)
 {
-    if (!is_known_remark && header_search(&table->header, line)) {
+    for (size_t i = 0; i < line.len; i++)
+        if (!strchr("-=:|,;` \t", line.ptr[i]))
+            return false;
+    return true;
+}
+
+static void pass_remark(struct delimited *table, struct str line)
+{
+    if (table->header.format->remark)
+        table->header.format->remark(table->context, table, line);
+}
+
+static void read_outside_table(struct delimited *table, struct str line)
+{
+    table->in_table = false;
+    if (header_search(&table->header, line)) {
         open_table(table);
         return;
     }
-    if (table->header.format->remark)
-        table->header.format->remark(table->context, line);
-    if (is_known_remark)
-        return;
-    cells_split(&table->cells, line,
-                table->has_tables ? &table->header.style : &(struct cell_style){.separator = ','});
-    if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW && count_numbers(&table->cells) > 1)
+    pass_remark(table, line);
+    char separator = table->header.style.separator;
+    cells_split(&table->cells, line, &(struct cell_style){.separator = separator ? separator : ','});
+    if (cell_style_from_ruler(&table->header.trial, line))
+        delimited_note(table, NOTE_SKIPPED, "tables of other kinds were left out");
+    else if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW && count_numbers(&table->cells) > 1)
         delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
 }
 
@@ -147,30 +176,27 @@ static bool take_units(struct delimited *table)
     return true;
 }
 
-static bool is_ruler(struct str line)
+/* Takes care of a line within a table that is no row: false if it may be one. */
+static bool take_other_line(struct delimited *table, struct str line)
 {
-    for (size_t i = 0; i < line.len; i++)
-        if (!strchr("-=:|,;` \t", line.ptr[i]))
-            return false;
-    return true;
-}
-
-/* Takes care of a line that has no number in it, unless it may still be a row. */
-static bool take_wordy_line(struct delimited *table, struct str line)
-{
-    if (is_ruler(line)) {
-        read_outside_table(table, line, false);
+    const struct cells *cells = &table->cells;
+    bool is_fixed = !table->header.style.separator;
+    bool is_whole = input_line_was_ended(table->in);
+    if (is_fixed && (cells->crosses_columns || (cells->list.len == 1 && is_whole))) {
+        read_outside_table(table, line);
         return true;
     }
+    if (has_number(cells))
+        return false;
     if (header_search(&table->header, line)) {
         open_table(table);
         return true;
     }
-    if (!table->has_rows && take_units(table))
+    if (cells->written == 1 && is_whole && !is_ruler(line)) {
+        delimited_note(table, NOTE_SKIPPED, "lines of other text among the rows were left out");
         return true;
-    if (table->header.format->remark && count_filled(&table->cells) == 1)
-        table->header.format->remark(table->context, line);
-    return false;
+    }
+    return is_ruler(line) || (!table->has_rows && take_units(table));
 }
 
 /* A row that someone added below the table, known by its label and by adding up. */
@@ -228,7 +254,7 @@ static struct str split_row(struct delimited *table, struct str line)
         }
         line = buffer_str(&table->joined_lines);
     }
-    if (table->cells.list.len > table->header.n_cells && has_number(&table->cells))
+    if (has_surplus(table) && has_number(&table->cells))
         cells_split_unquoted(&table->cells, line, style);
     return line;
 }
@@ -241,7 +267,7 @@ static bool has_sound_shape(struct delimited *table)
         delimited_note(table, NOTE_TRUNCATED, "the file ends within a row, which was left out");
     else if (cells->quote_is_open)
         delimited_reject(table, "a quote that is never closed");
-    else if (cells->list.len > table->header.n_cells)
+    else if (has_surplus(table))
         delimited_reject(table, "more cells than the header (are decimal commas also separators?)");
     else
         return true;
@@ -252,7 +278,7 @@ static void read_row(struct delimited *table, struct str line)
 {
     const struct delimited_layout *layout = table->header.layout;
     line = split_row(table, line);
-    if (!table->cells.list.len || (!has_number(&table->cells) && take_wordy_line(table, line)))
+    if (!table->cells.list.len || take_other_line(table, line))
         return;
     if (table->cells.list.items[0].text.len && is_row_of_totals(table)) {
         delimited_note(table, NOTE_SKIPPED, "rows of totals were left out");
@@ -278,14 +304,16 @@ bool delimited_read(struct input *in, struct builder *b, const struct delimited_
         .in = in, .b = b, .context = context, .err = &failure, .header.format = format};
     struct str line;
     while (!error_is_set(&failure) && !builder_failed(b) && input_line(in, &line)) {
-        bool is_known_remark = is_remark(format, line);
-        table.in_table &= !is_known_remark;
-        if (table.in_table)
+        if (is_remark(format, line)) {
+            table.in_table = false;
+            pass_remark(&table, line);
+        } else if (table.in_table) {
             read_row(&table, line);
-        else
-            read_outside_table(&table, line, is_known_remark);
+        } else {
+            read_outside_table(&table, line);
+        }
     }
-    if (!table.has_tables)
+    if (!table.has_tables && !format->may_lack_tables)
         error_in(&failure, input_path(in), "found no header of a table of this format");
     else if (table.n_rejected && !table.n_taken && !error_is_set(&failure))
         failure = table.first_rejection;

@@ -32,6 +32,11 @@ struct str delimited_text(const struct delimited *table, size_t column)
     return cell_of(table, column).text;
 }
 
+struct str delimited_cell(const struct delimited *table, size_t place)
+{
+    return place < table->cells.list.len ? table->cells.list.items[place].text : (struct str){0};
+}
+
 size_t delimited_indent(const struct delimited *table, size_t column)
 {
     return cell_of(table, column).indent;
