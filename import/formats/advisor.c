@@ -35,10 +35,12 @@ static void read_site(void *context, struct delimited *table)
         frame.file = file;
         frame.line = (uint32_t)line;
     }
-    struct metric_id metric = builder_metric(b, &(struct metric){.name = STR("cpu_time"), .unit = UNIT_NS});
-    builder_sample(b, &(struct sample){.metric = metric,
-                                       .stack = builder_stack(b, NO_STACK, builder_frame(b, &frame)),
-                                       .value = self.value});
+    struct metric_id metric =
+        builder_metric(b, &(struct metric){.name = STR("cpu_time"), .unit = UNIT_NS});
+    builder_sample(b,
+                   &(struct sample){.metric = metric,
+                                    .stack = builder_stack(b, NO_STACK, builder_frame(b, &frame)),
+                                    .value = self.value});
 }
 
 static void read_rank(void *context, struct delimited *table, struct str line)
@@ -46,7 +48,8 @@ static void read_rank(void *context, struct delimited *table, struct str line)
     (void)table;
     int64_t rank;
     str_cut_prefix(&line, "\"");
-    if (str_cut_prefix(&line, "MPI rank:") && number_parse_integer(str_next_field(&line, '"'), &rank))
+    if (str_cut_prefix(&line, "MPI rank:") &&
+        number_parse_integer(str_next_field(&line, '"'), &rank))
         builder_rank(context, rank);
 }
 

@@ -10,9 +10,9 @@
 
 enum { AVERAGE = TIMING_COLUMNS };
 
-#define SUMMARY_COLUMNS(name)                  \
-    TIMING_TABLE(name, "Time", "Calls", "ns"), \
-        [AVERAGE] = {"Average", MEASURE_TIME, COLUMN_IN_HEADER, "ns"}
+#define SUMMARY_COLUMNS(name)                                                        \
+    TIMING_TABLE(name, "Time", "Calls", "ns"), [AVERAGE] = {"Average", MEASURE_TIME, \
+                                                            COLUMN_IN_HEADER, "ns"}
 
 static const struct delimited_column layer_columns[] = {SUMMARY_COLUMNS("Function Name")};
 static const struct delimited_column host_columns[] = {SUMMARY_COLUMNS("Function")};
@@ -41,7 +41,9 @@ static void read_title(void *context, struct delimited *table, struct str line)
             named_device_number(&report->devices, report->b, INTERN_KEY(serial), str_trim(name));
         report->queue = builder_queue(report->b, device, 0);
     } else if (str_cut_prefix(&line, "Total Execution Time (ns):")) {
-        builder_elapsed(report->b, delimited_convert(table, str_next_word(&line), MEASURE_TIME, STR("ns")).value);
+        builder_elapsed(
+            report->b,
+            delimited_convert(table, str_next_word(&line), MEASURE_TIME, STR("ns")).value);
     }
 }
 
@@ -49,7 +51,7 @@ static void read_call(void *context, struct delimited *table)
 {
     struct report *report = context;
     struct frame frame = opencl_call_frame(delimited_text(table, TIMING_NAME));
-    timing_table_add(report->b, table, &frame, (struct track_id){0}, (struct maybe){0});
+    timing_table_add(report->b, table, &(struct timing_row){.frame = frame});
 }
 
 static void read_command(void *context, struct delimited *table)
@@ -59,8 +61,10 @@ static void read_command(void *context, struct delimited *table)
     struct maybe calls = delimited_integer(table, TIMING_CALLS), bytes = {0};
     bytes.known = command.bytes.known && calls.known &&
                   !__builtin_mul_overflow(command.bytes.value, calls.value, &bytes.value);
-    timing_table_add(report->b, table, &(struct frame){.name = command.name, .kind = command.kind},
-                     report->queue, bytes);
+    timing_table_add(report->b, table,
+                     &(struct timing_row){.frame = {.name = command.name, .kind = command.kind},
+                                          .queue = report->queue,
+                                          .bytes = bytes});
 }
 
 static void read_layer_row(void *context, struct delimited *table)

@@ -37,7 +37,8 @@ static struct str without_id(struct str name)
         return name;
     for (len--; len && (char_is_digit(name.ptr[len - 1]) || name.ptr[len - 1] == '.');)
         len--;
-    bool is_id = len > 1 && len < name.len - 1 && (name.ptr[len - 1] == '<' || name.ptr[len - 1] == '(');
+    bool is_id =
+        len > 1 && len < name.len - 1 && (name.ptr[len - 1] == '<' || name.ptr[len - 1] == '(');
     return is_id ? str_take(name, len - 1) : name;
 }
 
@@ -119,11 +120,14 @@ static bool read_timeline(struct input *in, struct builder *b, const struct impo
         if (is_command && take_command(rest, &command))
             add_command(&timeline, &command);
         else if (!input_line_was_ended(in) && (is_command || str_starts(line, "Thread ")))
-            builder_note(b, NOTE_TRUNCATED, input_position(in), "the file ends within a command, which was left out");
+            builder_note(b, NOTE_TRUNCATED, input_position(in),
+                         "the file ends within a command, which was left out");
         else if (is_command)
-            builder_note(b, NOTE_MALFORMED, input_position(in), "commands without four sound times were left out");
+            builder_note(b, NOTE_MALFORMED, input_position(in),
+                         "commands without four sound times were left out");
         else if (str_starts(line, "=== "))
-            builder_note(b, NOTE_SKIPPED, input_position(in), "summaries beside the timeline were left out");
+            builder_note(b, NOTE_SKIPPED, input_position(in),
+                         "summaries beside the timeline were left out");
     }
     bool has_commands = intern_count(&timeline.devices) > 0;
     intern_free(&timeline.devices);

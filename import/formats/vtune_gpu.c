@@ -1,6 +1,7 @@
 /* Intel VTune's GPU tasks: `vtune -report hotspots -group-by computing-task`, as CSV or text.
  * Built from Intel's documentation. Times are seconds, summed by task; there is no timeline. The
  * columns of hardware metrics become counters of the kernel. */
+#include "import/readers/kernel_figures.h"
 #include "import/readers/opencl_commands.h"
 #include "import/readers/timing_table.h"
 
@@ -16,22 +17,6 @@ static const struct delimited_column columns[] = {
     [LOCAL_SIZE] = {.names = "Work Size:Local"},
 };
 
-static void add_counters(struct builder *b, struct delimited *table, struct frame_id kernel)
-{
-    for (size_t c = N_COLUMNS; c < delimited_width(table); c++) {
-        struct kernel_counter counter = {
-            .frame = kernel, .name = delimited_heading(table, c), .unit = delimited_unit(table, c)};
-        if (!delimited_real(table, delimited_text(table, c), &counter.value))
-            continue;
-        builder_kernel_counter(b, &counter);
-        if (str_ends_nocase(counter.name, "Threads Occupancy")) {
-            counter.name = str_starts_nocase(counter.name, "Peak") ? STR("theoretical_occupancy")
-                                                                   : STR("achieved_occupancy");
-            builder_kernel_counter(b, &counter);
-        }
-    }
-}
-
 static void read_task(void *context, struct delimited *table)
 {
     struct builder *b = context;
@@ -43,9 +28,9 @@ static void read_task(void *context, struct delimited *table)
     }
     struct maybe bytes = delimited_integer(table, TRANSFER_SIZE);
     bytes.known &= command.kind != FRAME_GPU_KERNEL;
-    timing_table_add(b, table, &frame, (struct track_id){0}, bytes);
+    timing_table_add(b, table, &(struct timing_row){.frame = frame, .bytes = bytes});
     if (command.kind == FRAME_GPU_KERNEL)
-        add_counters(b, table, builder_frame(b, &frame));
+        kernel_figures_of_row(b, table, N_COLUMNS, builder_frame(b, &frame), (struct maybe){0});
 }
 
 static const struct delimited_layout layouts[] = {{DELIMITED_COLUMNS(columns), .row = read_task}};

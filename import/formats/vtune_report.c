@@ -10,7 +10,8 @@
 
 enum { NAME, ANY_METRIC, MODULE, SOURCE_FILE, SOURCE_LINE, CALLER, N_COLUMNS };
 
-#define FUNCTION "Function|Source Function|Function / Call Stack|Source Function / Function / Call Stack"
+#define FUNCTION \
+    "Function|Source Function|Function / Call Stack|Source Function / Function / Call Stack"
 #define CALLERS "Function Stack|Source Function Stack"
 #define REPORT_COLUMNS(name, caller_need)                                                          \
     [NAME] = {name, MEASURE_TEXT, COLUMN_IN_HEADER, NULL},                                         \
@@ -23,14 +24,16 @@ enum { NAME, ANY_METRIC, MODULE, SOURCE_FILE, SOURCE_LINE, CALLER, N_COLUMNS };
 
 static const struct delimited_column callstacks_columns[] = {
     REPORT_COLUMNS(FUNCTION, COLUMN_IN_HEADER)};
-static const struct delimited_column top_down_columns[] = {REPORT_COLUMNS(CALLERS, COLUMN_OPTIONAL)};
-static const struct delimited_column hotspots_columns[] = {
-    REPORT_COLUMNS(FUNCTION "|Source File|Task Type|Module|Thread|Process|Class|Source Line", COLUMN_OPTIONAL)};
+static const struct delimited_column top_down_columns[] = {
+    REPORT_COLUMNS(CALLERS, COLUMN_OPTIONAL)};
+static const struct delimited_column hotspots_columns[] = {REPORT_COLUMNS(
+    FUNCTION "|Source File|Task Type|Module|Thread|Process|Class|Source Line", COLUMN_OPTIONAL)};
 
 struct metric_column {
     size_t column;
     struct metric_id metric;
-    /* In a callstacks report: the weight of the stack being read, and what the function has left. */
+    /* In a callstacks report: the weight of the stack being read, and what the function has left.
+     */
     int64_t of_stack, of_function;
 };
 
@@ -47,7 +50,8 @@ struct report {
 /* What a column counts, by the last part of its heading; MEASURE_TEXT if it does not add up. */
 static enum measure measure_of(struct str heading)
 {
-    static const char *const counts[] = {"Clockticks", "Instructions Retired", "Loads", "Stores", " Count"};
+    static const char *const counts[] = {"Clockticks", "Instructions Retired", "Loads", "Stores",
+                                         " Count"};
     if (str_find_nocase(heading, "Hardware Event Count") != STR_NOT_FOUND)
         return MEASURE_NUMBER;
     if (str_ends_nocase(heading, " Time") && str_find_nocase(heading, "Average") == STR_NOT_FOUND)
@@ -95,7 +99,8 @@ static void find_metrics(void *context, struct delimited *table)
                  (struct metric_column){.column = c, .metric = builder_metric(report->b, &metric)});
     }
     if (!report->metrics.len)
-        delimited_refuse(table, "the report has no column that adds up; include one such as \"CPU Time:Self\"");
+        delimited_refuse(
+            table, "the report has no column that adds up; include one such as \"CPU Time:Self\"");
 }
 
 static struct str known_text(const struct delimited *table, size_t column)
@@ -150,7 +155,8 @@ static void add_weights(struct report *report, struct delimited *table, struct s
 static void read_hotspot(void *context, struct delimited *table)
 {
     struct report *report = context;
-    add_weights(report, table, builder_stack(report->b, NO_STACK, frame_of_row(report, table, NAME)));
+    add_weights(report, table,
+                builder_stack(report->b, NO_STACK, frame_of_row(report, table, NAME)));
 }
 
 static void read_top_down(void *context, struct delimited *table)
@@ -233,7 +239,8 @@ static void read_callstack(void *context, struct delimited *table)
 enum shape { CALLSTACKS, TOP_DOWN, HOTSPOTS };
 
 static const struct delimited_layout layouts[] = {
-    [CALLSTACKS] = {DELIMITED_COLUMNS(callstacks_columns), .row = read_callstack, .begin = find_metrics},
+    [CALLSTACKS] = {DELIMITED_COLUMNS(callstacks_columns), .row = read_callstack,
+                    .begin = find_metrics},
     [TOP_DOWN] = {DELIMITED_COLUMNS(top_down_columns), .row = read_top_down, .begin = find_metrics},
     [HOTSPOTS] = {DELIMITED_COLUMNS(hotspots_columns), .row = read_hotspot, .begin = find_metrics},
 };

@@ -36,7 +36,8 @@ static void begin_table(void *context, struct delimited *table)
 {
     (void)table;
     struct samples *samples = context;
-    samples->metric = builder_metric(samples->b, &(struct metric){.name = STR("cpu_time"), .unit = UNIT_NS});
+    samples->metric =
+        builder_metric(samples->b, &(struct metric){.name = STR("cpu_time"), .unit = UNIT_NS});
 }
 
 /* The process reads "name (pid)". */
@@ -50,7 +51,8 @@ static struct track_id thread_of_row(struct samples *samples, struct delimited *
         *thread = (struct track){0};
         process = intern_key(&samples->processes, intern_add(&samples->processes, process, &added));
         struct str rest = process;
-        thread->pid.known = str_cut_suffix(&rest, ")") && str_split_last(rest, '(', &name, &digits) &&
+        thread->pid.known = str_cut_suffix(&rest, ")") &&
+                            str_split_last(rest, '(', &name, &digits) &&
                             number_parse_integer(digits, &thread->pid.value);
         if (!thread->pid.known)
             thread->process = process;
@@ -85,7 +87,8 @@ static struct stack_id whole_stack(struct samples *samples, struct str text)
         struct stack_id stack = NO_STACK;
         str_cut_prefix(&text, "[Root]/");
         while (text.len)
-            stack = builder_stack(samples->b, stack, windows_frame(samples->b, next_frame(&text), STR("")));
+            stack = builder_stack(samples->b, stack,
+                                  windows_frame(samples->b, next_frame(&text), STR("")));
         VEC_PUSH(&samples->stacks, stack);
     }
     return samples->stacks.items[id - 1];
@@ -123,7 +126,8 @@ static void read_row(void *context, struct delimited *table)
                             .metric = samples->metric,
                             .value = delimited_integer(table, WEIGHT).value,
                             .count = delimited_integer(table, COUNT).value};
-    bool in_tree = samples->tree.path.len > 0, lacks_stack = !stack.len || str_is_nocase(stack, "n/a");
+    bool in_tree = samples->tree.path.len > 0,
+         lacks_stack = !stack.len || str_is_nocase(stack, "n/a");
     if (sample.value < 0) {
         delimited_reject(table, "a negative weight");
     } else if (!stack.len && (in_tree || (!code.len && !sample.ts_ns.known))) {
@@ -134,12 +138,15 @@ static void read_row(void *context, struct delimited *table)
         if (!lacks_stack)
             sample.stack = whole_stack(samples, stack);
         else if (code.len && !str_equal(code, stack))
-            sample.stack = builder_stack(samples->b, NO_STACK, windows_frame(samples->b, code, delimited_text(table, MODULE)));
+            sample.stack =
+                builder_stack(samples->b, NO_STACK,
+                              windows_frame(samples->b, code, delimited_text(table, MODULE)));
         builder_sample(samples->b, &sample);
     }
 }
 
-static const struct delimited_layout layouts[] = {{DELIMITED_COLUMNS(columns), .row = read_row, .begin = begin_table}};
+static const struct delimited_layout layouts[] = {
+    {DELIMITED_COLUMNS(columns), .row = read_row, .begin = begin_table}};
 static const struct delimited_format format = {DELIMITED_LAYOUTS(layouts)};
 
 static enum match probe(struct str head)

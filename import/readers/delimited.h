@@ -53,7 +53,7 @@ struct delimited_format {
     /* Optional; called with those lines, and the others outside tables. */
     void (*remark)(void *context, struct delimited *table, struct str line);
     bool may_lack_tables; /* the remarks alone make a file */
-    bool binary_sizes; /* a KB is 1024 bytes */
+    bool binary_sizes;    /* a KB is 1024 bytes */
 };
 
 #define DELIMITED_LAYOUTS(array) .layouts = (array), .n_layouts = COUNT_OF(array)

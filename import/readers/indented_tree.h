@@ -23,6 +23,7 @@ struct indented_tree {
 struct stack_id indented_tree_add(struct indented_tree *tree, struct builder *b, size_t depth,
                                   struct frame_id frame);
 /* Weighs the row that was added last, in a tree whose rows include their callees. */
-void indented_tree_weigh(struct indented_tree *tree, struct builder *b, int64_t total, int64_t self);
+void indented_tree_weigh(struct indented_tree *tree, struct builder *b, int64_t total,
+                         int64_t self);
 /* Ends the rows that are still open, and leaves the tree empty. */
 void indented_tree_close(struct indented_tree *tree, struct builder *b);

@@ -12,11 +12,3 @@ void launch_shape_parse(struct str text, int64_t sizes[3])
     for (size_t i = found; i < 3; i++)
         sizes[i] = found > 0;
 }
-
-void launch_shape_count_blocks(struct gpu_detail *detail)
-{
-    for (size_t i = 0; i < 3; i++) {
-        int64_t items = detail->grid[i], block = detail->block[i];
-        detail->grid[i] = items > 0 && block > 0 ? (items - 1) / block + 1 : 0;
-    }
-}

@@ -6,5 +6,3 @@
 /* Takes the first three numbers of "(256, 1, 1)", "{128; 1; 1}" or "64 x 64"; sizes that are not
  * given are 1. Text with no number, such as NULL, gives zeros. */
 void launch_shape_parse(struct str text, int64_t sizes[3]);
-/* Turns a grid that counts work-items into one that counts blocks: unknown if the block is. */
-void launch_shape_count_blocks(struct gpu_detail *detail);

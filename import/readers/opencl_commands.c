@@ -1,6 +1,7 @@
 #include "import/readers/opencl_commands.h"
 
 #include "base/memory.h"
+#include "import/readers/gpu_names.h"
 #include "import/readers/launch_shape.h"
 
 /* The first word that a command's name holds decides. */
@@ -116,7 +117,7 @@ static struct opencl_command parse_kernel(struct str text)
     } else if (tags.len) {
         launch_shape_parse(before(after(tags, "GWS["), "]"), command.detail.grid);
         launch_shape_parse(before(after(tags, "LWS["), "]"), command.detail.block);
-        launch_shape_count_blocks(&command.detail);
+        gpu_grid_to_blocks(&command.detail);
     }
     return command;
 }

@@ -15,9 +15,9 @@ static struct metric metric_of_kind(enum frame_kind kind)
     return metric;
 }
 
-void timing_table_add(struct builder *b, struct delimited *table, const struct frame *frame,
-                      struct track_id queue, struct maybe bytes)
+void timing_table_add(struct builder *b, struct delimited *table, const struct timing_row *row)
 {
+    const struct frame *frame = &row->frame;
     int64_t total = delimited_integer(table, TIMING_TOTAL).value;
     if (total < 0) {
         delimited_reject(table, "a negative time");
@@ -29,7 +29,9 @@ void timing_table_add(struct builder *b, struct delimited *table, const struct f
         return;
     }
     struct metric metric = metric_of_kind(frame->kind);
-    builder_summary(b, &(struct summary){.track = queue,
+    if (row->metric)
+        metric.name = str_from(row->metric);
+    builder_summary(b, &(struct summary){.track = row->queue,
                                          .metric = builder_metric(b, &metric),
                                          .frame = builder_frame(b, frame),
                                          .total = total,
@@ -38,5 +40,5 @@ void timing_table_add(struct builder *b, struct delimited *table, const struct f
                                          .max = delimited_integer(table, TIMING_MAX),
                                          .median = delimited_integer(table, TIMING_MEDIAN),
                                          .stddev = delimited_integer(table, TIMING_STDDEV),
-                                         .bytes = bytes});
+                                         .bytes = row->bytes});
 }

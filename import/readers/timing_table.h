@@ -15,17 +15,22 @@ enum {
     TIMING_COLUMNS
 };
 
-#define TIMING_TABLE(name, total, calls, unit)                           \
-    [TIMING_NAME] = {name, MEASURE_TEXT, COLUMN_IN_ROWS, NULL},          \
-    [TIMING_TOTAL] = {total, MEASURE_TIME, COLUMN_IN_ROWS, unit},        \
-    [TIMING_CALLS] = {calls, MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},    \
+#define TIMING_TABLE(name, total, calls, unit)                                 \
+    [TIMING_NAME] = {name, MEASURE_TEXT, COLUMN_IN_ROWS, NULL},                \
+    [TIMING_TOTAL] = {total, MEASURE_TIME, COLUMN_IN_ROWS, unit},              \
+    [TIMING_CALLS] = {calls, MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},          \
     [TIMING_MIN] = {"Min|Minimum|MinNs", MEASURE_TIME, COLUMN_OPTIONAL, unit}, \
     [TIMING_MAX] = {"Max|Maximum|MaxNs", MEASURE_TIME, COLUMN_OPTIONAL, unit}, \
     [TIMING_MEDIAN] = {"Med|Median", MEASURE_TIME, COLUMN_OPTIONAL, unit},     \
     [TIMING_STDDEV] = {"StdDev", MEASURE_TIME, COLUMN_OPTIONAL, unit}
 
-/* Adds the row as `frame`'s, to the metric that its kind belongs in: GPU work to gpu_time, ranges
- * (which nest) to range_time, system calls to os_call_time, and other calls to host_time. Waits
- * on a device are not work, and are noted. `queue` and `bytes` may be left zeroed. */
-void timing_table_add(struct builder *b, struct delimited *table, const struct frame *frame,
-                      struct track_id queue, struct maybe bytes);
+struct timing_row {
+    struct frame frame;
+    struct track_id queue; /* if the table names its device */
+    struct maybe bytes;
+    const char *metric; /* for time that lies within other rows'; else the frame's kind decides */
+};
+
+/* Adds the current row. GPU work goes to gpu_time, ranges (which nest) to range_time, system calls
+ * to os_call_time, and other calls to host_time. Waits on a device are not work, and are noted. */
+void timing_table_add(struct builder *b, struct delimited *table, const struct timing_row *row);

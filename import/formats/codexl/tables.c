@@ -5,6 +5,8 @@
  * describe the dispatches of the session's trace or counter file. */
 #include "import/formats/codexl/session.h"
 #include "import/readers/delimited.h"
+#include "import/readers/gpu_names.h"
+#include "import/readers/kernel_figures.h"
 #include "import/readers/launch_shape.h"
 #include "import/readers/named_devices.h"
 
@@ -14,8 +16,19 @@ struct session_table {
     struct intern devices;
 };
 
-enum { METHOD, ORDER, TIME, THREAD, CALL_INDEX, GLOBAL_SIZE, LOCAL_SIZE, LOCAL_MEMORY, REGISTERS,
-       TRANSFER_SIZE, FIRST_COUNTER };
+enum {
+    METHOD,
+    ORDER,
+    TIME,
+    THREAD,
+    CALL_INDEX,
+    GLOBAL_SIZE,
+    LOCAL_SIZE,
+    LOCAL_MEMORY,
+    REGISTERS,
+    TRANSFER_SIZE,
+    FIRST_COUNTER
+};
 
 static const struct delimited_column counter_columns[] = {
     [METHOD] = {"Method", MEASURE_TEXT, COLUMN_IN_ROWS, NULL},
@@ -49,31 +62,10 @@ static struct track_id queue_on(struct session_table *session, struct str device
 {
     /* A digit tells apart cards of one kind, but may also be the end of a name like gfx900. */
     struct str name = device;
-    name.len -= name.len > 1 && char_is_digit(name.ptr[name.len - 1]) && !char_is_digit(name.ptr[name.len - 2]);
-    return builder_queue(session->b, named_device_number(&session->devices, session->b, device, name), 0);
-}
-
-static void add_counters(struct builder *b, struct delimited *table, struct kernel_counter counter)
-{
-    double dram_kilobytes = 0;
-    for (size_t c = FIRST_COUNTER; c < delimited_width(table); c++) {
-        counter.name = delimited_heading(table, c);
-        if (!delimited_real(table, delimited_text(table, c), &counter.value))
-            continue;
-        bool is_traffic = str_is_nocase(counter.name, "FetchSize") || str_is_nocase(counter.name, "WriteSize");
-        counter.unit = is_traffic ? STR("KiB") : delimited_unit(table, c);
-        dram_kilobytes += is_traffic ? counter.value : 0;
-        builder_kernel_counter(b, &counter);
-    }
-    if (dram_kilobytes > 0)
-        builder_kernel_counter(b, &(struct kernel_counter){counter.frame, counter.correlation, STR("dram_bytes"), STR("byte"), dram_kilobytes * 1024});
-}
-
-static enum copy_direction direction_of(struct str method)
-{
-    return str_ends(method, "HostToDevice")   ? COPY_HTOD
-           : str_ends(method, "DeviceToHost") ? COPY_DTOH
-                                              : COPY_UNKNOWN;
+    name.len -= name.len > 1 && char_is_digit(name.ptr[name.len - 1]) &&
+                !char_is_digit(name.ptr[name.len - 2]);
+    return builder_queue(session->b,
+                         named_device_number(&session->devices, session->b, device, name), 0);
 }
 
 static void read_counters(void *context, struct delimited *table)
@@ -90,24 +82,37 @@ static void read_counters(void *context, struct delimited *table)
         delimited_reject(table, "a negative time");
         return;
     }
-    op.frame = builder_frame(b, &(struct frame){.name = name, .kind = is_kernel ? FRAME_GPU_KERNEL : FRAME_GPU_COPY});
+    op.frame = builder_frame(
+        b, &(struct frame){.name = name, .kind = is_kernel ? FRAME_GPU_KERNEL : FRAME_GPU_COPY});
     if (is_kernel) {
-        op.correlation = codexl_next_dispatch(&session->dispatch_counts, delimited_integer(table, THREAD).value);
+        op.correlation =
+            codexl_next_dispatch(&session->dispatch_counts, delimited_integer(table, THREAD).value);
         launch_shape_parse(delimited_text(table, GLOBAL_SIZE), detail.grid);
         launch_shape_parse(delimited_text(table, LOCAL_SIZE), detail.block);
-        launch_shape_count_blocks(&detail);
+        gpu_grid_to_blocks(&detail);
         detail.registers = delimited_integer(table, REGISTERS);
         detail.shared_bytes = delimited_integer(table, LOCAL_MEMORY);
-        add_counters(b, table, (struct kernel_counter){.frame = op.frame, .correlation = op.correlation});
+        kernel_figures_of_row(b, table, FIRST_COUNTER, op.frame, op.correlation);
     } else {
-        detail.direction = direction_of(name);
+        detail.direction = gpu_copy_direction(name);
     }
     op.detail = builder_gpu_detail(b, &detail);
     builder_gpu_op(b, &op);
 }
 
-enum { DISPATCH_THREAD, KERNEL, OCCUPANCY, BY_VECTOR_REGISTERS, BY_SCALAR_REGISTERS, BY_LOCAL_MEMORY,
-       BY_WORK_GROUPS, MAX_WAVEFRONTS, VECTOR_REGISTERS, SCALAR_REGISTERS, LOCAL_MEMORY_USED };
+enum {
+    DISPATCH_THREAD,
+    KERNEL,
+    OCCUPANCY,
+    BY_VECTOR_REGISTERS,
+    BY_SCALAR_REGISTERS,
+    BY_LOCAL_MEMORY,
+    BY_WORK_GROUPS,
+    MAX_WAVEFRONTS,
+    VECTOR_REGISTERS,
+    SCALAR_REGISTERS,
+    LOCAL_MEMORY_USED
+};
 
 static const struct delimited_column occupancy_columns[] = {
     [DISPATCH_THREAD] = {"Thread ID", MEASURE_NUMBER, COLUMN_IN_ROWS, NULL},
@@ -142,7 +147,8 @@ static void read_occupancy(void *context, struct delimited *table)
     struct frame kernel = {.name = delimited_text(table, KERNEL), .kind = FRAME_GPU_KERNEL};
     struct kernel_counter counter = {
         .frame = builder_frame(session->b, &kernel),
-        .correlation = codexl_next_dispatch(&session->dispatch_counts, delimited_integer(table, DISPATCH_THREAD).value)};
+        .correlation = codexl_next_dispatch(&session->dispatch_counts,
+                                            delimited_integer(table, DISPATCH_THREAD).value)};
     /* 0 on chips that have no scalar registers. */
     double by_scalars = (double)delimited_integer(table, BY_SCALAR_REGISTERS).value;
     for (size_t i = 0; i < COUNT_OF(figures); i++) {
@@ -168,7 +174,8 @@ static const struct delimited_layout layouts[] = {
     {DELIMITED_COLUMNS(occupancy_columns), .row = read_occupancy},
 };
 
-static const struct delimited_format format = {DELIMITED_LAYOUTS(layouts), .remark_starts = "#", .remark = read_comment};
+static const struct delimited_format format = {DELIMITED_LAYOUTS(layouts), .remark_starts = "#",
+                                               .remark = read_comment};
 
 static enum match probe(struct str head)
 {

@@ -8,16 +8,29 @@
 #include "import/formats/codexl/calls.h"
 #include "import/formats/codexl/session.h"
 #include "import/importer.h"
+#include "import/readers/gpu_names.h"
 #include "import/readers/launch_shape.h"
 #include "import/readers/named_devices.h"
 #include "import/readers/opencl_commands.h"
 
 /* The fields of a row of times. */
 enum {
-    API_NAME = 1, HOST_START, HOST_END,
-    COPY_START = 4, COPY_END,
-    COMMAND_NAME = 5, QUEUED, SUBMITTED, DEVICE_START, DEVICE_END, QUEUE_NUMBER,
-    DEVICE_NAME = 14, BYTES, KERNEL_NAME, GLOBAL_SIZE, LOCAL_SIZE,
+    API_NAME = 1,
+    HOST_START,
+    HOST_END,
+    COPY_START = 4,
+    COPY_END,
+    COMMAND_NAME = 5,
+    QUEUED,
+    SUBMITTED,
+    DEVICE_START,
+    DEVICE_END,
+    QUEUE_NUMBER,
+    DEVICE_NAME = 14,
+    BYTES,
+    KERNEL_NAME,
+    GLOBAL_SIZE,
+    LOCAL_SIZE,
     MAX_FIELDS
 };
 
@@ -139,7 +152,8 @@ static struct maybe next_other_command(struct atp *atp)
 static struct maybe add_opencl_command(struct atp *atp, const struct row *row)
 {
     struct opencl_command command = opencl_command_parse(row->fields[API_NAME]);
-    struct gpu_op op = {.queued_ns = number_in(row, QUEUED), .submitted_ns = number_in(row, SUBMITTED)};
+    struct gpu_op op = {.queued_ns = number_in(row, QUEUED),
+                        .submitted_ns = number_in(row, SUBMITTED)};
     bool is_dispatch = command.kind == FRAME_GPU_KERNEL && row->fields[KERNEL_NAME].len;
     op.correlation = is_dispatch ? codexl_next_dispatch(&atp->dispatch_counts, atp->thread)
                                  : next_other_command(atp);
@@ -151,7 +165,7 @@ static struct maybe add_opencl_command(struct atp *atp, const struct row *row)
         command.name = row->fields[KERNEL_NAME];
         launch_shape_parse(row->fields[GLOBAL_SIZE], command.detail.grid);
         launch_shape_parse(row->fields[LOCAL_SIZE], command.detail.block);
-        launch_shape_count_blocks(&command.detail);
+        gpu_grid_to_blocks(&command.detail);
     } else {
         command.bytes = number_in(row, BYTES);
     }
@@ -168,7 +182,8 @@ static struct maybe add_hsa_copy(struct atp *atp, const struct row *row)
     if (!read_span(row, COPY_START, &op) || !op.ts_ns.value)
         return (struct maybe){0};
     op.queue = builder_track(atp->b, &(struct track){.kind = TRACK_QUEUE, .name = STR("copies")});
-    op.frame = builder_frame(atp->b, &(struct frame){.name = row->fields[API_NAME], .kind = FRAME_GPU_COPY});
+    op.frame = builder_frame(
+        atp->b, &(struct frame){.name = row->fields[API_NAME], .kind = FRAME_GPU_COPY});
     builder_gpu_op(atp->b, &op);
     return op.correlation;
 }
@@ -203,7 +218,8 @@ static bool read_hsa_kernel(struct atp *atp, struct str line)
     }
     if (!read_span(&row, HSA_START, &op))
         return false;
-    int64_t device = named_device_number(&atp->devices, atp->b, row.fields[HSA_AGENT], row.fields[HSA_AGENT_NAME]);
+    int64_t device = named_device_number(&atp->devices, atp->b, row.fields[HSA_AGENT],
+                                         row.fields[HSA_AGENT_NAME]);
     op.queue = builder_queue(atp->b, device, number_in(&row, HSA_QUEUE).value);
     op.frame = escaped_frame(atp, row.fields[HSA_NAME], FRAME_GPU_KERNEL);
     builder_gpu_op(atp->b, &op);
@@ -219,7 +235,8 @@ static bool read_marker(struct atp *atp, struct str line)
     if (!time.known)
         return false;
     if (begins) {
-        VEC_PUSH(&atp->open_markers, (struct slice){.track = atp->track,
+        VEC_PUSH(&atp->open_markers,
+                 (struct slice){.track = atp->track,
                                 .ts_ns = time.value,
                                 .frame = escaped_frame(atp, row.fields[1], FRAME_RANGE)});
         return true;
@@ -328,7 +345,8 @@ static bool read_trace(struct input *in, struct builder *b, const struct import_
 static enum match probe(struct str head)
 {
     head = str_trim_start(head);
-    bool is_markers = str_starts(head, "=====") && str_contains(str_take(head, 80), "Perfmarker Output");
+    bool is_markers =
+        str_starts(head, "=====") && str_contains(str_take(head, 80), "Perfmarker Output");
     return is_markers || str_starts(head, "TraceFileVersion=") ? MATCH_SURE : MATCH_NO;
 }
 

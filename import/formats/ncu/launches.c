@@ -5,10 +5,27 @@
 #include "import/readers/delimited/quantity.h"
 
 enum figure {
-    NO_FIGURE, DURATION, REGISTERS, STATIC_SHARED, DYNAMIC_SHARED,
-    DRAM_BYTES, DRAM_READ, DRAM_WRITTEN, DRAM_RATE, DRAM_PEAK_PER_CYCLE, DRAM_CLOCK,
-    SM_CLOCK, SM_COUNT, FMA_PEAK_PER_CYCLE, DEVICE_MEMORY,
-    ACHIEVED, THEORETICAL, BY_REGISTERS, BY_SHARED, BY_BLOCKS, BY_WARPS,
+    NO_FIGURE,
+    DURATION,
+    REGISTERS,
+    STATIC_SHARED,
+    DYNAMIC_SHARED,
+    DRAM_BYTES,
+    DRAM_READ,
+    DRAM_WRITTEN,
+    DRAM_RATE,
+    DRAM_PEAK_PER_CYCLE,
+    DRAM_CLOCK,
+    SM_CLOCK,
+    SM_COUNT,
+    FMA_PEAK_PER_CYCLE,
+    DEVICE_MEMORY,
+    ACHIEVED,
+    THEORETICAL,
+    BY_REGISTERS,
+    BY_SHARED,
+    BY_BLOCKS,
+    BY_WARPS,
     OPERATIONS,                            /* then one for each of `operations` */
     OPERATIONS_PER_CYCLE = OPERATIONS + 9, /* likewise */
     N_FIGURES = OPERATIONS_PER_CYCLE + 9
@@ -16,7 +33,8 @@ enum figure {
 
 _Static_assert((int)N_FIGURES <= (int)NCU_MAX_FIGURES, "a launch holds every figure");
 
-static const char *const operations[] = {"fadd", "fmul", "ffma", "dadd", "dmul", "dfma", "hadd", "hmul", "hfma"};
+static const char *const operations[] = {"fadd", "fmul", "ffma", "dadd", "dmul",
+                                         "dfma", "hadd", "hmul", "hfma"};
 
 static const struct {
     const char *raw, *label; /* on the raw page, and on the details page */
@@ -24,8 +42,10 @@ static const struct {
 } spellings[OPERATIONS] = {
     [DURATION] = {"gpu__time_duration.sum", "Duration", NULL},
     [REGISTERS] = {"launch__registers_per_thread", "Registers Per Thread", NULL},
-    [STATIC_SHARED] = {"launch__shared_mem_per_block_static", "Static Shared Memory Per Block", NULL},
-    [DYNAMIC_SHARED] = {"launch__shared_mem_per_block_dynamic", "Dynamic Shared Memory Per Block", NULL},
+    [STATIC_SHARED] = {"launch__shared_mem_per_block_static", "Static Shared Memory Per Block",
+                       NULL},
+    [DYNAMIC_SHARED] = {"launch__shared_mem_per_block_dynamic", "Dynamic Shared Memory Per Block",
+                        NULL},
     [DRAM_BYTES] = {.raw = "dram__bytes.sum"},
     [DRAM_READ] = {.raw = "dram__bytes_read.sum"},
     [DRAM_WRITTEN] = {.raw = "dram__bytes_write.sum"},
@@ -34,12 +54,17 @@ static const struct {
     [DRAM_CLOCK] = {.raw = "dram__cycles_elapsed.avg.per_second"},
     [SM_CLOCK] = {"sm__cycles_elapsed.avg.per_second", "SM Frequency", NULL},
     [SM_COUNT] = {"device__attribute_multiprocessor_count", "# SMs", NULL},
-    [FMA_PEAK_PER_CYCLE] = {.raw = "sm__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained"},
+    [FMA_PEAK_PER_CYCLE] = {.raw =
+                                "sm__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained"},
     [DEVICE_MEMORY] = {.raw = "device__attribute_total_memory"},
-    [ACHIEVED] = {"sm__warps_active.avg.pct_of_peak_sustained_active", "Achieved Occupancy", "achieved_occupancy"},
-    [THEORETICAL] = {"sm__maximum_warps_per_active_cycle_pct", "Theoretical Occupancy", "theoretical_occupancy"},
-    [BY_REGISTERS] = {"launch__occupancy_limit_registers", "Block Limit Registers", "occupancy_limit_registers"},
-    [BY_SHARED] = {"launch__occupancy_limit_shared_mem", "Block Limit Shared Mem", "occupancy_limit_shared"},
+    [ACHIEVED] = {"sm__warps_active.avg.pct_of_peak_sustained_active", "Achieved Occupancy",
+                  "achieved_occupancy"},
+    [THEORETICAL] = {"sm__maximum_warps_per_active_cycle_pct", "Theoretical Occupancy",
+                     "theoretical_occupancy"},
+    [BY_REGISTERS] = {"launch__occupancy_limit_registers", "Block Limit Registers",
+                      "occupancy_limit_registers"},
+    [BY_SHARED] = {"launch__occupancy_limit_shared_mem", "Block Limit Shared Mem",
+                   "occupancy_limit_shared"},
     [BY_BLOCKS] = {"launch__occupancy_limit_blocks", "Block Limit SM", "occupancy_limit_block"},
     [BY_WARPS] = {"launch__occupancy_limit_warps", "Block Limit Warps", "occupancy_limit_warps"},
 };
@@ -74,7 +99,8 @@ static void unscale(struct ncu_launches *launches, struct str unit, struct ncu_m
     static const char prefixes[] = "KMGT";
     struct str top = str_next_field(&unit, '/');
     struct scale scale = scale_of_unit(top, false), per = scale_of_unit(unit, false);
-    const char *prefix = top.len == 3 && str_ends_nocase(top, "hz") ? memchr(prefixes, top.ptr[0], 4) : NULL;
+    const char *prefix =
+        top.len == 3 && str_ends_nocase(top, "hz") ? memchr(prefixes, top.ptr[0], 4) : NULL;
     int power = prefix ? 3 * (int)(prefix - prefixes + 1) : scale.power_of_ten;
     if (prefix || scale.measure)
         top = prefix ? STR("hz") : scale.measure == MEASURE_TIME ? STR("ns") : STR("byte");
@@ -83,7 +109,8 @@ static void unscale(struct ncu_launches *launches, struct str unit, struct ncu_m
         unit = STR("s");
     }
     metric->factor = pow(10, power);
-    metric->unit = str_from(arena_printf(&launches->texts, "%.*s%s%.*s", STR_ARG(top), unit.len ? "/" : "", STR_ARG(unit)));
+    metric->unit = str_from(arena_printf(&launches->texts, "%.*s%s%.*s", STR_ARG(top),
+                                         unit.len ? "/" : "", STR_ARG(unit)));
 }
 
 /* Two sections may use one name for different things; the later one then shows its unit. */
@@ -96,7 +123,8 @@ static struct str counter_name(struct ncu_launches *launches, struct str name, s
     return str_take(str_from(full), name.len);
 }
 
-static const struct ncu_metric *metric_of(struct ncu_launches *launches, struct str name, struct str unit)
+static const struct ncu_metric *metric_of(struct ncu_launches *launches, struct str name,
+                                          struct str unit)
 {
     bool added;
     buffer_clear(&launches->scratch);
@@ -108,7 +136,8 @@ static const struct ncu_metric *metric_of(struct ncu_launches *launches, struct 
         struct ncu_metric metric = {.figure = figure_of(name, unit)};
         unscale(launches, unit, &metric);
         uint32_t name_id = intern_add(&launches->names, name, &added);
-        metric.name = added ? intern_key(&launches->names, name_id) : counter_name(launches, name, metric.unit);
+        metric.name = added ? intern_key(&launches->names, name_id)
+                            : counter_name(launches, name, metric.unit);
         VEC_PUSH(&launches->metrics, metric);
     }
     return &launches->metrics.items[id - 1];
@@ -121,7 +150,8 @@ struct ncu_launch *ncu_launch_of(struct ncu_launches *launches, struct str key, 
     return &launches->list.items[id - 1];
 }
 
-static struct maybe correlation_of(const struct ncu_launches *launches, const struct ncu_launch *launch)
+static struct maybe correlation_of(const struct ncu_launches *launches,
+                                   const struct ncu_launch *launch)
 {
     return launch->invocations.known ? (struct maybe){0} : known(launch - launches->list.items);
 }
@@ -129,7 +159,9 @@ static struct maybe correlation_of(const struct ncu_launches *launches, const st
 static void add_counter(struct ncu_launches *launches, const struct ncu_launch *launch,
                         struct str name, struct str unit, double value)
 {
-    builder_kernel_counter(launches->b, &(struct kernel_counter){launch->kernel, correlation_of(launches, launch), name, unit, value});
+    builder_kernel_counter(launches->b, &(struct kernel_counter){launch->kernel,
+                                                                 correlation_of(launches, launch),
+                                                                 name, unit, value});
 }
 
 bool ncu_add_metric(struct ncu_launches *launches, struct ncu_launch *launch,
@@ -155,7 +187,8 @@ bool ncu_add_metric(struct ncu_launches *launches, struct ncu_launch *launch,
     launch->has_figure |= UINT64_C(1) << metric->figure;
     add_counter(launches, launch, metric->name, metric->unit, real);
     if (metric->figure < OPERATIONS && spellings[metric->figure].counter)
-        add_counter(launches, launch, str_from(spellings[metric->figure].counter), metric->unit, real);
+        add_counter(launches, launch, str_from(spellings[metric->figure].counter), metric->unit,
+                    real);
     return metric->figure == DURATION;
 }
 
@@ -180,7 +213,8 @@ static void add_flops(struct ncu_launches *launches, const struct ncu_launch *la
     for (size_t i = 0; i < COUNT_OF(operations); i++) {
         double each = str_ends(str_from(operations[i]), "fma") ? 2 : 1;
         bool is_counted = has(launch, OPERATIONS + i);
-        flops += each * (is_counted ? figures[OPERATIONS + i] : figures[OPERATIONS_PER_CYCLE + i] * cycles);
+        flops += each * (is_counted ? figures[OPERATIONS + i]
+                                    : figures[OPERATIONS_PER_CYCLE + i] * cycles);
         is_known |= is_counted || (has(launch, OPERATIONS_PER_CYCLE + i) && cycles > 0);
     }
     if (is_known)
@@ -205,14 +239,15 @@ static void add_traffic(struct ncu_launches *launches, const struct ncu_launch *
 static void add_device(struct builder *b, const struct ncu_launch *launch)
 {
     const double *figures = launch->figures;
-    builder_device(b, &(struct device){
-        .number = launch->device,
-        .name = launch->device_name,
-        .compute_units = whole(figures[SM_COUNT]),
-        .memory_bytes = whole(figures[DEVICE_MEMORY]),
-        .clock_hz = whole(figures[SM_CLOCK]),
-        .peak_flops = whole(2 * figures[FMA_PEAK_PER_CYCLE] * figures[SM_CLOCK]),
-        .peak_bytes_per_second = whole(figures[DRAM_PEAK_PER_CYCLE] * figures[DRAM_CLOCK])});
+    builder_device(
+        b, &(struct device){
+               .number = launch->device,
+               .name = launch->device_name,
+               .compute_units = whole(figures[SM_COUNT]),
+               .memory_bytes = whole(figures[DEVICE_MEMORY]),
+               .clock_hz = whole(figures[SM_CLOCK]),
+               .peak_flops = whole(2 * figures[FMA_PEAK_PER_CYCLE] * figures[SM_CLOCK]),
+               .peak_bytes_per_second = whole(figures[DRAM_PEAK_PER_CYCLE] * figures[DRAM_CLOCK])});
 }
 
 static void add_work(struct ncu_launches *launches, struct ncu_launch *launch)
@@ -221,20 +256,23 @@ static void add_work(struct ncu_launches *launches, struct ncu_launch *launch)
     const double *figures = launch->figures;
     struct track_id queue = builder_queue(b, launch->device, launch->stream);
     if (!has(launch, DURATION))
-        builder_note(b, NOTE_DOUBTED, (struct position){0}, "kernels have no time: the metric gpu__time_duration.sum was not collected");
+        builder_note(b, NOTE_DOUBTED, (struct position){0},
+                     "kernels have no time: the metric gpu__time_duration.sum was not collected");
     if (launch->invocations.known) {
         struct metric metric = {.name = STR(METRIC_GPU_TIME), .unit = UNIT_NS, .on_device = true};
         builder_summary(b, &(struct summary){.track = queue,
                                              .metric = builder_metric(b, &metric),
                                              .frame = launch->kernel,
-                                             .total = whole(figures[DURATION] * (double)launch->invocations.value),
+                                             .total = whole(figures[DURATION] *
+                                                            (double)launch->invocations.value),
                                              .calls = launch->invocations,
                                              .min = launch->min_ns,
                                              .max = launch->max_ns});
         return;
     }
     launch->detail.registers = (struct maybe){whole(figures[REGISTERS]), has(launch, REGISTERS)};
-    launch->detail.shared_bytes = (struct maybe){whole(figures[STATIC_SHARED] + figures[DYNAMIC_SHARED]), has(launch, STATIC_SHARED)};
+    launch->detail.shared_bytes = (struct maybe){
+        whole(figures[STATIC_SHARED] + figures[DYNAMIC_SHARED]), has(launch, STATIC_SHARED)};
     builder_gpu_op(b, &(struct gpu_op){.queue = queue,
                                        .dur_ns = {whole(figures[DURATION]), has(launch, DURATION)},
                                        .frame = launch->kernel,
@@ -246,7 +284,9 @@ void ncu_launches_close(struct ncu_launches *launches)
 {
     VEC_FOR (launch, &launches->list) {
         if (!launch->kernel.v)
-            launch->kernel = builder_frame(launches->b, &(struct frame){.name = STR("[unnamed kernel]"), .kind = FRAME_GPU_KERNEL});
+            launch->kernel =
+                builder_frame(launches->b, &(struct frame){.name = STR("[unnamed kernel]"),
+                                                           .kind = FRAME_GPU_KERNEL});
         add_device(launches->b, launch);
         add_work(launches, launch);
         add_flops(launches, launch);

@@ -6,20 +6,38 @@
 #include "import/formats/ncu/launches.h"
 #include "import/readers/launch_shape.h"
 
-enum { KERNEL, ID, PROCESS, DEVICE, BLOCK, GRID, STREAM, INVOCATIONS, HOST, PROGRAM, CONTEXT, CAPABILITY, DATE,
-       LAUNCH_COLUMNS,
-       METRIC_NAME = LAUNCH_COLUMNS, METRIC_UNIT, METRIC_VALUE, MINIMUM, MAXIMUM };
+enum {
+    KERNEL,
+    ID,
+    PROCESS,
+    DEVICE,
+    BLOCK,
+    GRID,
+    STREAM,
+    INVOCATIONS,
+    HOST,
+    PROGRAM,
+    CONTEXT,
+    CAPABILITY,
+    DATE,
+    LAUNCH_COLUMNS,
+    METRIC_NAME = LAUNCH_COLUMNS,
+    METRIC_UNIT,
+    METRIC_VALUE,
+    MINIMUM,
+    MAXIMUM
+};
 
-#define LAUNCH(identified_by_id)                                                                  \
-    [KERNEL] = {"Kernel Name", MEASURE_TEXT, COLUMN_IN_ROWS, NULL},                               \
-    [ID] = {"ID", MEASURE_NUMBER, (identified_by_id) ? COLUMN_IN_ROWS : COLUMN_OPTIONAL, NULL},   \
-    [PROCESS] = {"Process ID", MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},                           \
-    [DEVICE] = {.names = "Device"}, [BLOCK] = {.names = "Block Size"},                            \
-    [GRID] = {.names = "Grid Size"}, [STREAM] = {.names = "Stream", .measure = MEASURE_NUMBER},   \
-    [INVOCATIONS] = {"Invocations", MEASURE_NUMBER,                                               \
-                     (identified_by_id) ? COLUMN_OPTIONAL : COLUMN_IN_ROWS, NULL},                \
-    [HOST] = {.names = "Host Name"}, [PROGRAM] = {.names = "Process Name"},                       \
-    [CONTEXT] = {.names = "Context"}, [CAPABILITY] = {.names = "CC"},                             \
+#define LAUNCH(identified_by_id)                                                                \
+    [KERNEL] = {"Kernel Name", MEASURE_TEXT, COLUMN_IN_ROWS, NULL},                             \
+    [ID] = {"ID", MEASURE_NUMBER, (identified_by_id) ? COLUMN_IN_ROWS : COLUMN_OPTIONAL, NULL}, \
+    [PROCESS] = {"Process ID", MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},                         \
+    [DEVICE] = {.names = "Device"}, [BLOCK] = {.names = "Block Size"},                          \
+    [GRID] = {.names = "Grid Size"}, [STREAM] = {.names = "Stream", .measure = MEASURE_NUMBER}, \
+    [INVOCATIONS] = {"Invocations", MEASURE_NUMBER,                                             \
+                     (identified_by_id) ? COLUMN_OPTIONAL : COLUMN_IN_ROWS, NULL},              \
+    [HOST] = {.names = "Host Name"}, [PROGRAM] = {.names = "Process Name"},                     \
+    [CONTEXT] = {.names = "Context"}, [CAPABILITY] = {.names = "CC"},                           \
     [DATE] = {.names = "Kernel Time"}
 
 #define METRIC(value)                                                      \
@@ -52,7 +70,8 @@ static struct str key_of_row(struct delimited *table, struct buffer *key)
 static struct ncu_launch *launch_of_row(struct ncu_launches *launches, struct delimited *table)
 {
     bool added;
-    struct ncu_launch *launch = ncu_launch_of(launches, key_of_row(table, &launches->scratch), &added);
+    struct ncu_launch *launch =
+        ncu_launch_of(launches, key_of_row(table, &launches->scratch), &added);
     if (!added)
         return launch;
     launch->kernel = kernel_frame(launches->b, delimited_text(table, KERNEL));
@@ -72,9 +91,12 @@ static void read_metric_row(void *context, struct delimited *table)
     struct str name = delimited_text(table, METRIC_NAME), unit = delimited_text(table, METRIC_UNIT);
     if (!name.len) {
         delimited_note(table, NOTE_SKIPPED, "rows of advice were left out");
-    } else if (ncu_add_metric(context, launch, table, name, unit, delimited_text(table, METRIC_VALUE))) {
-        launch->min_ns = delimited_convert(table, delimited_text(table, MINIMUM), MEASURE_TIME, unit);
-        launch->max_ns = delimited_convert(table, delimited_text(table, MAXIMUM), MEASURE_TIME, unit);
+    } else if (ncu_add_metric(context, launch, table, name, unit,
+                              delimited_text(table, METRIC_VALUE))) {
+        launch->min_ns =
+            delimited_convert(table, delimited_text(table, MINIMUM), MEASURE_TIME, unit);
+        launch->max_ns =
+            delimited_convert(table, delimited_text(table, MAXIMUM), MEASURE_TIME, unit);
     }
 }
 
@@ -82,7 +104,8 @@ static void read_raw_row(void *context, struct delimited *table)
 {
     struct ncu_launch *launch = launch_of_row(context, table);
     for (size_t c = LAUNCH_COLUMNS; c < delimited_width(table); c++)
-        ncu_add_metric(context, launch, table, delimited_heading(table, c), delimited_unit(table, c), delimited_text(table, c));
+        ncu_add_metric(context, launch, table, delimited_heading(table, c),
+                       delimited_unit(table, c), delimited_text(table, c));
 }
 
 static const struct delimited_layout layouts[] = {
@@ -94,7 +117,8 @@ static const struct delimited_layout layouts[] = {
 static const struct delimited_format by_rows = {DELIMITED_LAYOUTS(layouts), .remark_starts = "=="};
 
 /* The GUI's export: the header is "ID,0,1", and each row begins "name [unit]". */
-static const struct delimited_column export_columns[] = {{"ID", MEASURE_TEXT, COLUMN_IN_ROWS, NULL}};
+static const struct delimited_column export_columns[] = {
+    {"ID", MEASURE_TEXT, COLUMN_IN_ROWS, NULL}};
 
 static void read_export_row(void *context, struct delimited *table)
 {
@@ -108,7 +132,8 @@ static void read_export_row(void *context, struct delimited *table)
         if (!char_is_digit(delimited_heading(table, c).ptr[0]) || !value.len)
             continue;
         struct ncu_launch *launch = ncu_launch_of(launches, INTERN_KEY(c), &added);
-        if (str_is_nocase(name, "Demangled Name") || (str_is_nocase(name, "Function Name") && !launch->kernel.v))
+        if (str_is_nocase(name, "Demangled Name") ||
+            (str_is_nocase(name, "Function Name") && !launch->kernel.v))
             launch->kernel = kernel_frame(launches->b, value);
         else if (str_is_nocase(name, "Grid Size"))
             launch_shape_parse(value, launch->detail.grid);
@@ -121,14 +146,16 @@ static void read_export_row(void *context, struct delimited *table)
     }
 }
 
-static const struct delimited_layout export_layouts[] = {{DELIMITED_COLUMNS(export_columns), .row = read_export_row}};
+static const struct delimited_layout export_layouts[] = {
+    {DELIMITED_COLUMNS(export_columns), .row = read_export_row}};
 static const struct delimited_format by_columns = {DELIMITED_LAYOUTS(export_layouts)};
 
 static const struct delimited_format *format_of(struct str head)
 {
     if (delimited_probe(head, &by_rows))
         return &by_rows;
-    bool is_export = str_contains(head, "Function Name") && str_contains(head, "Grid Size") && delimited_probe(head, &by_columns);
+    bool is_export = str_contains(head, "Function Name") && str_contains(head, "Grid Size") &&
+                     delimited_probe(head, &by_columns);
     return is_export ? &by_columns : NULL;
 }
 
@@ -141,7 +168,8 @@ static bool read_metrics(struct input *in, struct builder *b, const struct impor
                          struct error *err)
 {
     (void)options;
-    const struct delimited_format *format = format_of(str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES));
+    const struct delimited_format *format =
+        format_of(str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES));
     struct ncu_launches launches = {.b = b};
     bool ok = delimited_read(in, b, format ? format : &by_rows, &launches, err);
     ncu_launches_close(&launches);

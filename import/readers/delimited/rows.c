@@ -23,7 +23,8 @@ static struct str next_line(struct str *rest)
     return line;
 }
 
-const struct delimited_layout *delimited_first_layout(struct str head, const struct delimited_format *format)
+const struct delimited_layout *delimited_first_layout(struct str head,
+                                                      const struct delimited_format *format)
 {
     struct header header = {.format = format};
     bool is_text = str_find_char(str_take(head, 64), '\0') == STR_NOT_FOUND, found = false;
@@ -152,10 +153,12 @@ static void read_outside_table(struct delimited *table, struct str line)
     }
     pass_remark(table, line);
     char separator = table->header.style.separator;
-    cells_split(&table->cells, line, &(struct cell_style){.separator = separator ? separator : ','});
+    cells_split(&table->cells, line,
+                &(struct cell_style){.separator = separator ? separator : ','});
     if (cell_style_from_ruler(&table->header.trial, line))
         delimited_note(table, NOTE_SKIPPED, "tables of other kinds were left out");
-    else if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW && count_numbers(&table->cells) > 1)
+    else if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW &&
+             count_numbers(&table->cells) > 1)
         delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
 }
 

@@ -1,0 +1,182 @@
+/* The reports of `nsys stats` (Nsight Systems 2021 to 2026), as CSV, TSV or columns; one a file, or
+ * several as they are printed. Traces: cuda_gpu_trace, cuda_api_trace, nvtx_pushpop_trace.
+ * Summaries: kernels, memory operations, CUDA and OS calls, NVTX ranges.
+ *
+ * Times count from the start of the capture, in the unit of their heading. Sizes are rounded by
+ * nsys, to 1,000 bytes by default. Other reports are left out, with a note. */
+#include "base/json_writer.h"
+#include "import/formats/nvidia_csv/trace.h"
+#include "import/readers/file_family.h"
+#include "import/readers/gpu_names.h"
+#include "import/readers/timing_table.h"
+
+struct stats {
+    struct builder *b;
+    struct intern devices;
+    struct maybe calling_process;
+    struct buffer json;
+};
+
+static const struct delimited_column gpu_trace_columns[] = {GPU_TRACE_COLUMNS("ns", "Strm")};
+
+static void read_gpu_op(void *context, struct delimited *table)
+{
+    struct stats *stats = context;
+    trace_add_gpu_row(stats->b, table, &stats->devices, delimited_text(table, TRACE_NAME),
+                      delimited_integer(table, TRACE_CORRELATION));
+}
+
+enum { RESULT = TRACE_HOST_COLUMNS };
+
+static const struct delimited_column api_trace_columns[] = {
+    HOST_TRACE_COLUMNS("ns", COLUMN_IN_HEADER, COLUMN_IN_HEADER), [RESULT] =
+                                                                      TRACE_NUMBER("Result")};
+
+static void read_call(void *context, struct delimited *table)
+{
+    struct stats *stats = context;
+    struct frame frame = gpu_api_frame(delimited_text(table, TRACE_NAME), STR(""));
+    struct maybe process = delimited_integer(table, TRACE_PROCESS);
+    struct args args = {0};
+    if (stats->calling_process.known && stats->calling_process.value != process.value)
+        delimited_note(table, NOTE_DOUBTED,
+                       "calls of several processes may be linked to each other's kernels; import "
+                       "the SQLite export instead");
+    else
+        stats->calling_process = process;
+    if (delimited_integer(table, RESULT).value) {
+        buffer_clear(&stats->json);
+        json_put_open(&stats->json, '{');
+        json_put_string_member(&stats->json, "error", delimited_text(table, RESULT));
+        json_put_close(&stats->json, '}');
+        args.set = builder_args(stats->b, &(struct args_set){.json = buffer_str(&stats->json)});
+    }
+    trace_add_host_row(stats->b, table, &frame, args, delimited_integer(table, TRACE_CORRELATION));
+}
+
+/* Names read "domain:name", and the default domain has no name. */
+static struct str range_name(const struct delimited *table, size_t column)
+{
+    struct str name = delimited_text(table, column);
+    str_cut_prefix(&name, ":");
+    return name;
+}
+
+static const struct delimited_column range_trace_columns[] = {
+    HOST_TRACE_COLUMNS("ns", COLUMN_OPTIONAL, COLUMN_IN_HEADER),
+    {"Lvl", MEASURE_NUMBER, COLUMN_IN_HEADER, NULL}};
+
+static void read_range(void *context, struct delimited *table)
+{
+    struct stats *stats = context;
+    struct str name = range_name(table, TRACE_NAME);
+    struct frame frame = gpu_range_frame(name, STR(""));
+    trace_add_host_row(stats->b, table, &frame, gpu_range_args(stats->b, name), (struct maybe){0});
+}
+
+enum { CATEGORY = TIMING_COLUMNS };
+
+static const struct delimited_column range_sum_columns[] = {
+    TIMING_TABLE("Range", "Total Time", "Instances", "ns")};
+static const struct delimited_column call_sum_columns[] = {
+    TIMING_TABLE("Name", "Total Time", "Num Calls", "ns")};
+static const struct delimited_column kernel_sum_columns[] = {
+    TIMING_TABLE("Name", "Total Time", "Instances", "ns"), [CATEGORY] = {.names = "Source"}};
+static const struct delimited_column operation_sum_columns[] = {
+    TIMING_TABLE("Operation", "Total Time", "Count|Operations|Instances", "ns"),
+    [CATEGORY] = {.names = "Category"}};
+
+static void add_summary(void *context, struct delimited *table, struct frame frame)
+{
+    const struct stats *stats = context;
+    timing_table_add(stats->b, table, &(struct timing_row){.frame = frame});
+}
+
+static void read_range_sum(void *context, struct delimited *table)
+{
+    add_summary(context, table, gpu_range_frame(range_name(table, TIMING_NAME), STR("")));
+}
+
+/* The summaries of CUDA, Vulkan and OS calls have the same header. */
+static void read_call_sum(void *context, struct delimited *table)
+{
+    struct str name = delimited_text(table, TIMING_NAME);
+    bool is_api = str_starts(name, "cu") || str_starts(name, "vk");
+    add_summary(context, table,
+                is_api ? gpu_api_frame(name, STR(""))
+                       : (struct frame){.name = name, .kind = FRAME_SYSCALL});
+}
+
+/* With a Source it is MPI's summary; with a Category, one that mixes calls with GPU work. */
+static void read_work_sum(void *context, struct delimited *table)
+{
+    struct str name = delimited_text(table, TIMING_NAME),
+               category = delimited_text(table, CATEGORY);
+    enum copy_direction direction;
+    if (str_is_nocase(delimited_heading(table, CATEGORY), "Source"))
+        add_summary(context, table, (struct frame){.name = name});
+    else if (str_ends_nocase(category, "API"))
+        add_summary(context, table, gpu_api_frame(name, STR("")));
+    else
+        add_summary(context, table, gpu_work_frame(name, &direction));
+}
+
+enum { SIZED_OPERATION, TOTAL_SIZE };
+
+static const struct delimited_column size_sum_columns[] = {
+    [SIZED_OPERATION] = {"Operation", MEASURE_TEXT, COLUMN_IN_ROWS, NULL},
+    [TOTAL_SIZE] = {"Total", MEASURE_BYTES, COLUMN_IN_ROWS, "KiB"},
+    {"Count|Operations", MEASURE_NUMBER, COLUMN_IN_HEADER, NULL}};
+
+/* The times and counts of the same operations are in a report of their own. */
+static void read_size_sum(void *context, struct delimited *table)
+{
+    struct builder *b = ((struct stats *)context)->b;
+    enum copy_direction direction;
+    struct frame frame = gpu_work_frame(delimited_text(table, SIZED_OPERATION), &direction);
+    struct metric metric = {.name = STR(METRIC_GPU_TIME), .unit = UNIT_NS, .on_device = true};
+    builder_summary(b, &(struct summary){.metric = builder_metric(b, &metric),
+                                         .frame = builder_frame(b, &frame),
+                                         .bytes = delimited_integer(table, TOTAL_SIZE)});
+}
+
+static const struct delimited_layout layouts[] = {
+    {DELIMITED_COLUMNS(gpu_trace_columns), .row = read_gpu_op},
+    {DELIMITED_COLUMNS(api_trace_columns), .row = read_call},
+    {DELIMITED_COLUMNS(range_trace_columns), .row = read_range},
+    {DELIMITED_COLUMNS(range_sum_columns), .row = read_range_sum},
+    {DELIMITED_COLUMNS(call_sum_columns), .row = read_call_sum},
+    {DELIMITED_COLUMNS(kernel_sum_columns), .row = read_work_sum},
+    {DELIMITED_COLUMNS(operation_sum_columns), .row = read_work_sum},
+    {DELIMITED_COLUMNS(size_sum_columns), .row = read_size_sum},
+};
+
+static const struct delimited_format format = {
+    DELIMITED_LAYOUTS(layouts),
+    .remark_starts = "Processing |SKIPPED|Generating |Using |Running |Exporting |NOTICE| ** |** "};
+
+static enum match probe(struct str head)
+{
+    return delimited_probe(head, &format);
+}
+
+static bool read_stats(struct input *in, struct builder *b, const struct import_options *options,
+                       struct error *err)
+{
+    (void)options;
+    struct stats stats = {.b = b};
+    file_family_join(
+        in, b, "nsys",
+        "_cuda_|_nvtx_|_osrt|_cudaapi|_gputrace|_gpukern|_gpumem|_gpusum|_nvtxsum|_nvtxpp");
+    bool ok = delimited_read(in, b, &format, &stats, err);
+    intern_free(&stats.devices);
+    buffer_free(&stats.json);
+    return ok;
+}
+
+const struct importer nsys_stats_importer = {
+    .name = "nsys-stats",
+    .summary = "NVIDIA Nsight Systems reports from nsys stats, CSV or text",
+    .probe = probe,
+    .read = read_stats,
+};
