@@ -275,8 +275,6 @@ static void read_summary(void *context, struct delimited *table)
         row.frame = gpu_range_frame(name, STR(""));
     else if (row.metric || is_hip_call(name))
         row.frame = gpu_api_frame(name, STR(""));
-    else if (str_starts(name, "MEMORY_COPY_"))
-        row.frame = gpu_copy_frame(gpu_copy_direction(name));
     else
         row.frame = gpu_work_frame(name, &direction);
     timing_table_add(results->b, table, &row);
