@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <math.h>
 
+enum { SAFE_DIGITS = 19 }; /* always fit in 64 bits */
+
 static bool add_digit(uint64_t *value, unsigned base, unsigned digit)
 {
     return !__builtin_mul_overflow(*value, base, value) &&
@@ -32,9 +34,34 @@ static bool apply_sign(uint64_t magnitude, bool negative, int64_t *value)
     return true;
 }
 
+/* Appends the digits at the start of `text` to `sum`, which may wrap, and gives their number. */
+static inline size_t add_leading_digits(struct str text, uint64_t *sum)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    size_t count = 0;
+    for (uint64_t eight; text.len - count >= sizeof eight; count += sizeof eight) {
+        memcpy(&eight, text.ptr + count, sizeof eight);
+        eight = GUINT64_FROM_LE(eight) ^ ('0' * ones);
+        if ((eight | (eight + (0x80 - 10) * ones)) & (0x80 * ones))
+            break;
+        /* Neighbours are joined into numbers of two, four and eight digits. */
+        eight = (eight * 10 + (eight >> 8)) & 0x00ff00ff00ff00ffU;
+        eight = (eight * 100 + (eight >> 16)) & 0x0000ffff0000ffffU;
+        *sum = *sum * 100000000 + (uint32_t)(eight * 10000 + (eight >> 32));
+    }
+    for (; count < text.len && char_is_digit(text.ptr[count]); count++)
+        *sum = *sum * 10 + (unsigned)(text.ptr[count] - '0');
+    return count;
+}
+
 bool number_parse_unsigned(struct str text, uint64_t *value)
 {
     uint64_t sum = 0;
+    if (text.len && text.len <= SAFE_DIGITS && add_leading_digits(text, &sum) == text.len) {
+        *value = sum;
+        return true;
+    }
+    sum = 0;
     for (size_t i = 0; i < text.len; i++)
         if (!char_is_digit(text.ptr[i]) || !add_digit(&sum, 10, (unsigned)(text.ptr[i] - '0')))
             return false;
@@ -95,8 +122,27 @@ static unsigned digit_at(const struct decimal *d, size_t i)
     return i < d->fraction.len ? (unsigned)(d->fraction.ptr[i] - '0') : 0;
 }
 
+/* The usual time stamp: no sign, no exponent, and nothing to round. */
+static bool parse_plain_scaled(struct str text, int power, int64_t *value)
+{
+    uint64_t sum = 0;
+    size_t whole = add_leading_digits(text, &sum), fraction = 0;
+    if (!whole || power < 0 || whole + (size_t)power > SAFE_DIGITS)
+        return false;
+    if (whole < text.len) {
+        fraction = add_leading_digits(str_skip(text, whole + 1), &sum);
+        if (text.ptr[whole] != '.' || whole + 1 + fraction != text.len || fraction > (size_t)power)
+            return false;
+    }
+    for (; fraction < (size_t)power; fraction++)
+        sum *= 10;
+    return apply_sign(sum, false, value);
+}
+
 bool number_parse_scaled(struct str text, int power, int64_t *value)
 {
+    if (parse_plain_scaled(text, power, value))
+        return true;
     struct decimal d;
     if (!parse_decimal(text, &d))
         return false;
