@@ -1,0 +1,192 @@
+#include "import/formats/chrome/parser.h"
+
+/* An event that breaks off may swallow the start of the next before the fault shows. */
+enum { SWALLOWED_BYTES = 64 };
+
+/* Counters, metadata, objects and profiles are read from their raw arguments. */
+static bool has_data_in_args(char phase, const struct chrome_fields *fields)
+{
+    switch (phase) {
+    case 'C':
+    case 'M':
+    case 'P':
+    case 'N':
+    case 'O':
+    case 'D':
+        return true;
+    case 'I':
+    case 'i':
+        return chrome_is_profile(json_unquoted(fields->name));
+    default:
+        return false;
+    }
+}
+
+static bool shape_has_args(const struct chrome_parser *parser, const struct chrome_fields *fields)
+{
+    if (!fields->args.len || has_data_in_args(chrome_fields_letter(fields->phase), fields))
+        return false;
+    return parser->keeps_args || !parser->syntax->reads_args ||
+           parser->syntax->reads_args(json_unquoted(fields->category));
+}
+
+static uint64_t mix(uint64_t hash, struct str raw)
+{
+    return hash * 0x9e3779b97f4a7c15U + intern_hash(json_unquoted(raw));
+}
+
+/* One file may spell an id 1 and "0x1". */
+static uint64_t id_number(struct str raw)
+{
+    struct str text = json_unquoted(raw);
+    uint64_t number;
+    if (str_starts(text, "0x") ? number_parse_hex(text, &number)
+                               : number_parse_unsigned(text, &number))
+        return number;
+    return intern_hash(text);
+}
+
+static uint64_t event_id(const struct chrome_fields *fields)
+{
+    if (!fields->id2.len)
+        return mix(mix(0, fields->scope), fields->category) + id_number(fields->id);
+    struct str local = json_lookup(fields->id2, "local");
+    uint64_t space = mix(mix(0, fields->scope), fields->category);
+    return local.len ? mix(space, fields->pid) + id_number(local)
+                     : space + id_number(json_lookup(fields->id2, "global"));
+}
+
+static void keep_event(struct chrome_parser *parser, const struct chrome_fields *fields,
+                       struct chrome_event *event)
+{
+    char phase = chrome_fields_letter(fields->phase);
+    if (!phase)
+        event->flaw = CHROME_BROKEN;
+    else if (phase == 'M' && event->flaw == CHROME_UNTIMED)
+        event->flaw = CHROME_SOUND;
+    if (event->flaw < CHROME_BROKEN) {
+        event->shape = chrome_shapes_find(&parser->shapes, fields, shape_has_args(parser, fields));
+        event->raw_args = fields->args;
+        event->id = fields->id.len || fields->id2.len ? event_id(fields) : 0;
+    }
+    parser->events.len++;
+}
+
+static struct chrome_event *next_event(struct chrome_parser *parser, struct block block,
+                                       const char *at)
+{
+    VEC_RESERVE(&parser->events, parser->events.len + 1);
+    struct chrome_event *event = &parser->events.items[parser->events.len];
+    *event = (struct chrome_event){.offset = block.offset + (at - block.text.ptr)};
+    return event;
+}
+
+/* The start of the next whole event after the one that broke at `start`, or NULL. */
+static const char *find_event(const struct chrome_parser *parser, struct json *j, const char *start,
+                              const char *end)
+{
+    for (;;) {
+        const char *from = j->at - start > SWALLOWED_BYTES ? j->at - SWALLOWED_BYTES : start + 1;
+        from = j->fault ? from : j->at;
+        if (j->fault == JSON_CUT || !(start = memchr(from, '{', (size_t)(end - from))))
+            return NULL;
+        struct chrome_fields fields;
+        json_restart(j, start, end);
+        chrome_fields_read(j, parser->syntax, &fields, &(struct chrome_event){0});
+        if (!j->fault && fields.phase.len)
+            return start;
+    }
+}
+
+/* The bracket that closes the array, if it follows a broken last event; else NULL. */
+static const char *find_closer(const char *p, const char *end)
+{
+    while ((p = memchr(p, '}', (size_t)(end - p)))) {
+        p = json_scan_spaces(p + 1, end);
+        if (p < end && *p == ']')
+            return p;
+    }
+    return NULL;
+}
+
+/* Gives the place to go on from, or NULL if the block holds none. */
+static const char *recover(struct chrome_parser *parser, struct json *j, struct block block,
+                           const char *start)
+{
+    const char *end = block.text.ptr + block.text.len;
+    if (j->fault != JSON_BROKEN)
+        return NULL;
+    const char *next = find_event(parser, j, start, end);
+    if (!next && block.is_last)
+        next = find_closer(start, end);
+    if (next) {
+        next_event(parser, block, start)->flaw = CHROME_BROKEN;
+        parser->events.len++;
+    }
+    return next;
+}
+
+/* Gives what follows the element at `start`, or NULL if that is not in the block. */
+static const char *parse_element(struct chrome_parser *parser, struct json *j, struct block block,
+                                 const char *start)
+{
+    struct chrome_fields fields;
+    struct chrome_event *event = next_event(parser, block, start);
+    json_restart(j, start, block.text.ptr + block.text.len);
+    if (*start == '{')
+        chrome_fields_read(j, parser->syntax, &fields, event);
+    else
+        j->fault = JSON_BROKEN;
+    if (j->fault)
+        return recover(parser, j, block, start);
+    if (j->repairs && !event->flaw)
+        event->flaw = CHROME_REPAIRED;
+    /* Some writers open or close the array with {}, to get their commas right. */
+    if (fields.n_members)
+        keep_event(parser, &fields, event);
+    return j->at;
+}
+
+size_t chrome_parser_parse(struct chrome_parser *parser, struct block block)
+{
+    const char *p = block.text.ptr, *end = p + block.text.len;
+    struct json j = json_from_text(block.text);
+    chrome_shapes_trim(&parser->shapes);
+    parser->events.len = 0;
+    parser->ending = CHROME_GOES_ON;
+    while (!parser->ending && (p = json_scan_spaces(p + (p < end && *p == ','), end)) < end) {
+        const char *next = *p == ',' ? p : *p == ']' ? p + 1 : parse_element(parser, &j, block, p);
+        if (!next) {
+            parser->ending = j.fault == JSON_TOO_DEEP ? CHROME_TOO_DEEP
+                             : block.is_last          ? CHROME_CUT
+                                                      : CHROME_GOES_ON;
+            break;
+        }
+        if (*p == ']')
+            parser->ending = CHROME_CLOSED;
+        p = next;
+    }
+    json_free(&j);
+    parser->end_offset = block.offset + (p - block.text.ptr);
+    return (size_t)(p - block.text.ptr);
+}
+
+/* An object that follows another in a list, or on the next line. */
+size_t chrome_parser_last_boundary(struct str text)
+{
+    size_t at;
+    while ((at = str_find_last_char(text, '{')) != STR_NOT_FOUND) {
+        text = str_trim_end(str_take(text, at));
+        struct str before = text;
+        str_cut_suffix(&before, ",");
+        if (str_ends(str_trim_end(before), "}"))
+            return at;
+    }
+    return 0;
+}
+
+void chrome_parser_free(struct chrome_parser *parser)
+{
+    chrome_shapes_free(&parser->shapes);
+    VEC_FREE(&parser->events);
+}
