@@ -1,0 +1,170 @@
+/* gperftools' binary CPU profile, which pprof calls legacy: `CPUPROFILE=out.prof ./app`, linked
+ * with -lprofiler. It is machine words, then the text of /proc/self/maps. There are no times and
+ * no names: frames keep their module and offset. */
+#include "base/id_map.h"
+#include "base/vec.h"
+#include "import/importer.h"
+#include "import/readers/protobuf.h"
+
+enum { HEADER_PERIOD_US = 3, HEADER_WORDS = 5 };
+
+struct mapping {
+    uint64_t start, end, offset;
+    struct module_id module;
+};
+
+struct reader {
+    struct builder *b;
+    size_t word_bytes;
+    VEC(struct mapping) mappings;
+    struct id_map frames; /* by address */
+};
+
+struct record {
+    uint64_t count;
+    struct str addresses; /* leaf first */
+};
+
+static uint64_t word_at(struct str bytes, size_t word_bytes, size_t index)
+{
+    uint64_t word = 0;
+    bytes = str_skip(bytes, index * word_bytes);
+    protobuf_fixed(&bytes, word_bytes, &word);
+    return word;
+}
+
+/* 4 or 8; 0 if the header is not 0, 3, 0, the period, 0. */
+static size_t word_bytes_of(struct str head)
+{
+    for (size_t size = 4; size <= 8; size += 4) {
+        uint64_t period_us = word_at(head, size, HEADER_PERIOD_US);
+        if (head.len >= HEADER_WORDS * size && !word_at(head, size, 0) &&
+            word_at(head, size, 1) == 3 && !word_at(head, size, 2) && period_us &&
+            period_us <= UINT32_MAX && !word_at(head, size, 4))
+            return size;
+    }
+    return 0;
+}
+
+/* False at a cut. The last record has a count of 0. */
+static bool next_record(const struct reader *r, struct str *rest, struct record *record)
+{
+    uint64_t depth;
+    if (!protobuf_fixed(rest, r->word_bytes, &record->count) ||
+        !protobuf_fixed(rest, r->word_bytes, &depth) || depth > rest->len / r->word_bytes)
+        return false;
+    record->addresses = str_take(*rest, depth * r->word_bytes);
+    *rest = str_skip(*rest, record->addresses.len);
+    return true;
+}
+
+static int by_start(const void *a, const void *b)
+{
+    return COMPARE(((const struct mapping *)a)->start, ((const struct mapping *)b)->start);
+}
+
+static int around(const void *address, const void *entry)
+{
+    const struct mapping *mapping = entry;
+    uint64_t at = *(const uint64_t *)address;
+    return at < mapping->start ? -1 : at >= mapping->end;
+}
+
+static void read_mappings(struct reader *r, struct str text)
+{
+    while (text.len) {
+        struct str line = str_next_line(&text), start, end;
+        struct mapping mapping;
+        if (!str_split(str_next_word(&line), '-', &start, &end) ||
+            !str_contains(str_next_word(&line), "x") || !number_parse_hex(start, &mapping.start) ||
+            !number_parse_hex(end, &mapping.end) ||
+            !number_parse_hex(str_next_word(&line), &mapping.offset))
+            continue;
+        str_next_word(&line); /* the device */
+        str_next_word(&line); /* the inode */
+        if (!str_trim(line).len)
+            continue;
+        mapping.module = builder_module(r->b, &(struct module){.path = str_trim(line)});
+        VEC_PUSH(&r->mappings, mapping);
+    }
+    VEC_SORT(&r->mappings, by_start);
+}
+
+static struct frame_id frame_at(struct reader *r, uint64_t address)
+{
+    uint32_t *id = id_map_slot(&r->frames, address);
+    if (!*id) {
+        const struct mapping *mapping =
+            r->mappings.len
+                ? bsearch(&address, r->mappings.items, r->mappings.len, sizeof *mapping, around)
+                : NULL;
+        struct frame frame = {.address = known((int64_t)address)};
+        if (mapping) {
+            frame.module = mapping->module;
+            frame.address.value = (int64_t)(address - mapping->start + mapping->offset);
+        }
+        *id = builder_frame(r->b, &frame).v;
+    }
+    return (struct frame_id){*id};
+}
+
+static void read_records(struct reader *r, struct str records, int64_t period_ns)
+{
+    struct metric_id samples =
+        builder_metric(r->b, &(struct metric){.name = STR("samples"), .unit = UNIT_SAMPLES});
+    struct metric_id cpu = builder_metric(
+        r->b, &(struct metric){
+                  .name = STR("cpu"), .unit = UNIT_NS, .period = period_ns, .preferred = true});
+    for (struct record record; next_record(r, &records, &record) && record.count;) {
+        struct sample sample = {.metric = cpu, .count = (int64_t)record.count};
+        if (__builtin_mul_overflow(record.count, period_ns, &sample.value)) {
+            builder_note(r->b, NOTE_MALFORMED, (struct position){0},
+                         "stacks with an impossible count were left out");
+            continue;
+        }
+        for (size_t i = record.addresses.len / r->word_bytes; i--;)
+            sample.stack = builder_stack(r->b, sample.stack,
+                                         frame_at(r, word_at(record.addresses, r->word_bytes, i)));
+        builder_sample(r->b, &sample);
+        sample.metric = samples;
+        sample.value = sample.count;
+        builder_sample(r->b, &sample);
+    }
+}
+
+static bool read_gperftools(struct input *in, struct builder *b,
+                            const struct import_options *options, struct error *err)
+{
+    (void)options;
+    struct str bytes = input_rest(in);
+    struct reader r = {.b = b, .word_bytes = word_bytes_of(bytes)};
+    if (!r.word_bytes)
+        return error_in(err, input_path(in), "not a gperftools CPU profile");
+    struct str records = str_skip(bytes, HEADER_WORDS * r.word_bytes), rest = records;
+    struct record record;
+    bool whole;
+    while ((whole = next_record(&r, &rest, &record)) && record.count)
+        continue;
+    if (whole)
+        read_mappings(&r, rest);
+    else
+        builder_note(b, NOTE_TRUNCATED, input_position(in),
+                     "the profile ends before its memory map");
+    read_records(&r, records, (int64_t)word_at(bytes, r.word_bytes, HEADER_PERIOD_US) * 1000);
+    VEC_FREE(&r.mappings);
+    id_map_free(&r.frames);
+    return true;
+}
+
+static enum match probe(struct str head)
+{
+    return word_bytes_of(head) ? MATCH_SURE : MATCH_NO;
+}
+
+const struct importer gperftools_importer = {
+    .name = "gperftools",
+    .summary = "gperftools' binary CPU profile",
+    .collector = "pprof",
+    .probe = probe,
+    .read = read_gperftools,
+};

@@ -1,0 +1,64 @@
+/* The tables of a profile.proto, and its locations as frames. */
+#pragma once
+
+#include <pcre2.h>
+
+#include "base/id_map.h"
+#include "base/vec.h"
+#include "import/importer.h"
+
+enum {
+    PROFILE_SAMPLE_TYPE = 1,
+    PROFILE_SAMPLE,
+    PROFILE_MAPPING,
+    PROFILE_LOCATION,
+    PROFILE_FUNCTION,
+    PROFILE_STRING,
+    PROFILE_DROP_FRAMES,
+    PROFILE_KEEP_FRAMES,
+    PROFILE_TIME,
+    PROFILE_DURATION,
+    PROFILE_PERIOD_TYPE,
+    PROFILE_PERIOD,
+    PROFILE_COMMENT,
+    PROFILE_DEFAULT_TYPE,
+    PROFILE_FIELDS
+};
+
+/* Messages by their id, which is field 1. */
+struct message_table {
+    struct id_map numbers; /* from 1 */
+    VEC(struct str) messages;
+};
+
+struct location_frame {
+    struct frame_id id;
+    bool droppable; /* the profile asks to have it pruned, with all that it calls */
+    bool outermost; /* of its location */
+};
+
+struct profile {
+    struct builder *b;
+    uint64_t integers[PROFILE_FIELDS]; /* the plain fields, by number */
+    struct str period_type;
+    VEC(struct str) strings, sample_types;
+    struct message_table mappings, locations, functions;
+    bool is_cut;
+
+    pcre2_code *drop, *keep;
+    struct id_map first_frames; /* by location, from 1 */
+    VEC(struct location_frame) frames;
+};
+
+/* Borrows from `bytes`. */
+void profile_index(struct profile *p, struct str bytes);
+void profile_free(struct profile *p);
+
+static inline struct str profile_string(const struct profile *p, uint64_t index)
+{
+    return index < p->strings.len ? p->strings.items[index] : STR("");
+}
+
+/* A location's frames, from the innermost to the one marked outermost; valid until the next call.
+ */
+const struct location_frame *profile_location(struct profile *p, uint64_t id);
