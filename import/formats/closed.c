@@ -126,5 +126,6 @@ const struct importer closed_importer = {
     .summary = "says how to export .nsys-rep, .ncu-rep, .etl and other closed formats",
     .probe_input = probe,
     .read = refuse,
+    .only_advises = true,
     .folder_member = "form.template",
 };

@@ -7,7 +7,6 @@
 #include "import/readers/file_family.h"
 #include "import/readers/gpu_names.h"
 #include "import/readers/kernel_figures.h"
-#include "import/readers/launch_shape.h"
 #include "import/readers/timing_table.h"
 
 struct results {
@@ -85,7 +84,7 @@ static void add_dispatch(struct builder *b, struct delimited *table, struct gpu_
         detail.grid[axis] = MAX(delimited_integer(table, GRID + axis).value, 1);
         detail.block[axis] = MAX(delimited_integer(table, BLOCK + axis).value, 1);
     }
-    launch_shape_count_blocks(&detail);
+    gpu_grid_to_blocks(&detail);
     op->queue = builder_queue(b, agent_in(table, AGENT), delimited_integer(table, QUEUE).value);
     op->frame = kernel_of_row(b, table);
     op->detail = builder_gpu_detail(b, &detail);

@@ -221,3 +221,10 @@ struct maybe gpu_bytes_in_arguments(struct str arguments)
     struct maybe bytes = number_after(arguments, "sizeBytes(");
     return bytes.known ? bytes : number_after(arguments, "sizeBytes=");
 }
+
+void gpu_grid_to_blocks(struct gpu_detail *detail)
+{
+    for (size_t i = 0; i < COUNT_OF(detail->grid); i++)
+        if (detail->grid[i] > 0 && detail->block[i] > 0)
+            detail->grid[i] = (detail->grid[i] - 1) / detail->block[i] + 1;
+}

@@ -6,7 +6,6 @@
 #include "base/vec.h"
 #include "import/readers/foreign_db.h"
 #include "import/readers/gpu_names.h"
-#include "import/readers/launch_shape.h"
 
 enum { EVENT_STACK, EVENT_CATEGORY, EVENT_MESSAGE };
 enum { AGENT_TYPE, AGENT_INDEX };
@@ -153,7 +152,7 @@ static void read_kernels(struct process *p)
             detail.grid[i] = row[GRID + i].number.value;
             detail.block[i] = row[BLOCK + i].number.value;
         }
-        launch_shape_count_blocks(&detail);
+        gpu_grid_to_blocks(&detail);
         struct gpu_op op = {.frame = kernel_frame(p, row[SYMBOL].number),
                             .detail = builder_gpu_detail(p->b, &detail)};
         add_work(p, row, foreign_find(p->agents, row[AGENT].number), &op);

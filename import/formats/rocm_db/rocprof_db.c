@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "import/formats/rocm_db/work.h"
 #include "import/readers/gpu_names.h"
-#include "import/readers/launch_shape.h"
 
 /* Early versions keep a lane of the viewer in `pid`, and later the process in `proc-id`; the last
  * ones moved the lane to `__section`. */
@@ -89,7 +88,7 @@ static void read_dispatches(struct foreign_db *db, struct builder *b, const char
                                     .block = {row[BLOCK].number.value, 1, 1},
                                     .registers = row[REGISTERS].number,
                                     .shared_bytes = row[SHARED].number};
-        launch_shape_count_blocks(&detail);
+        gpu_grid_to_blocks(&detail);
         struct str name = row[NAME].text;
         if (str_cut_prefix(&name, "\""))
             str_cut_suffix(&name, "\"");

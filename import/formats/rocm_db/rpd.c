@@ -2,7 +2,6 @@
  * nanoseconds since boot. Sizes and launch shapes are recorded with the host's calls. */
 #include "import/formats/rocm_db/work.h"
 #include "import/readers/gpu_names.h"
-#include "import/readers/launch_shape.h"
 
 struct trace {
     struct foreign_db *db;
@@ -61,7 +60,7 @@ static void read_launch_details(const struct trace *t)
         /* These two take their grid in work-items; the other launches take blocks. */
         struct str call = text_of(t->strings, row[NAME]);
         if (str_is(call, "hipExtModuleLaunchKernel") || str_is(call, "hipHccModuleLaunchKernel"))
-            launch_shape_count_blocks(&detail);
+            gpu_grid_to_blocks(&detail);
         builder_launch_detail(t->b, row[CALL].number.value, (struct maybe){0},
                               builder_gpu_detail(t->b, &detail));
     }
