@@ -28,6 +28,12 @@ bool builder_keeps(const struct builder *b, enum keep what);
 /* The file being read. Each file is a capture of its own, with its own tracks, devices,
  * correlations and clock, unless files of one recording first join under the same `name`. */
 void builder_join_capture(struct builder *b, struct str name);
+/* How full an account of its recording a table of events is; a summary is less full than any.
+ * Where a run has several of one collector, each kind of frame is taken from the fullest. */
+enum account { ACCOUNT_TRACE, ACCOUNT_EXPORT, ACCOUNT_COUNTER_PASS, N_ACCOUNTS };
+/* Begins a table; call it before making its tracks. Each file begins one, as a trace. Of the
+ * summary tables of one capture, only the first that lists a name counts for it. */
+void builder_account(struct builder *b, enum account account);
 void builder_rank(struct builder *b, int64_t rank);
 /* The offset is added to all of the capture's times, also to those given earlier. */
 void builder_clock(struct builder *b, enum clock_kind kind, int64_t offset_ns);

@@ -121,6 +121,7 @@ static bool read_unitrace(struct input *in, struct builder *b, const struct impo
 const struct importer clintercept_report_importer = {
     .name = "clintercept-report",
     .summary = "the report of Intel's Intercept Layer for OpenCL",
+    .collector = "clintercept",
     .probe = probe_layer,
     .read = read_layer,
 };
@@ -128,6 +129,7 @@ const struct importer clintercept_report_importer = {
 const struct importer unitrace_summary_importer = {
     .name = "unitrace-summary",
     .summary = "unitrace and onetrace timing summaries",
+    .collector = "unitrace",
     .probe = probe_unitrace,
     .read = read_unitrace,
 };

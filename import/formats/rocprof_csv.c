@@ -280,10 +280,17 @@ static void read_summary(void *context, struct delimited *table)
     timing_table_add(results->b, table, &row);
 }
 
+static void begin_counters(void *context, struct delimited *table)
+{
+    (void)table;
+    const struct results *results = context;
+    builder_account(results->b, ACCOUNT_COUNTER_PASS);
+}
+
 static const struct delimited_layout layouts[] = {
-    {DELIMITED_COLUMNS(counter_columns), .row = read_counter},
+    {DELIMITED_COLUMNS(counter_columns), .row = read_counter, .begin = begin_counters},
     {DELIMITED_COLUMNS(kernel_columns), .row = read_kernel},
-    {DELIMITED_COLUMNS(v1_columns), .row = read_v1_dispatch},
+    {DELIMITED_COLUMNS(v1_columns), .row = read_v1_dispatch, .begin = begin_counters},
     {DELIMITED_COLUMNS(copy_columns), .row = read_copy},
     {DELIMITED_COLUMNS(call_columns), .row = read_call},
     {DELIMITED_COLUMNS(agent_columns), .row = read_agent},
@@ -306,6 +313,7 @@ static bool read_results(struct input *in, struct builder *b, const struct impor
     file_family_join(
         in, b, "rocprof",
         "kernel_|hip_|hsa_|rccl_|marker_|memory_copy_|counter_coll|agent_info|domain_stats");
+    builder_account(b, ACCOUNT_EXPORT);
     builder_clock(b, CLOCK_KIND_BOOT, 0);
     bool ok = delimited_read(in, b, &format, &results, err);
     kernel_figures_end(&results.figures, b);
@@ -316,6 +324,7 @@ static bool read_results(struct input *in, struct builder *b, const struct impor
 const struct importer rocprof_csv_importer = {
     .name = "rocprof-csv",
     .summary = "AMD rocprof and rocprofv3 traces, counters and summaries, CSV",
+    .collector = "rocprof",
     .probe = probe,
     .read = read_results,
 };

@@ -113,6 +113,7 @@ static bool read_timeline(struct input *in, struct builder *b, const struct impo
     (void)options;
     struct timeline timeline = {.b = b};
     struct str line;
+    builder_account(b, ACCOUNT_EXPORT);
     while (!builder_failed(b) && input_line(in, &line)) {
         struct command_line command = {0};
         struct str rest = line;

@@ -56,6 +56,7 @@ void builder_free(struct builder *b)
                       b->metrics.items,
                       b->stored_metrics.items,
                       b->launch_details.items,
+                      b->waiting_summaries.items,
                       b->summaries.items,
                       b->edges.items,
                       b->stated_totals.items,
@@ -164,6 +165,7 @@ static void write_labels(struct builder *b, const struct run_identity *identity,
 static void write_run(struct builder *b, const struct run_identity *identity,
                       struct row_writer *writer)
 {
+    accounts_settle(b);
     number_ranks(b);
     rows_write(b, writer);
     timeline_write(b, writer);

@@ -95,6 +95,8 @@ static void add_slice(struct builder *b, const struct slice *slice, int64_t dur_
     if (!track || (list == LIST_INSTANTS && !builder_keeps(b, KEEP_HOST_EVENTS)))
         return;
     event.head.subject = some_frame(b, slice->frame);
+    if (list == LIST_SLICES)
+        track->frame_kinds |= accounts_kind_bit(b, event.head.subject);
     *(struct slice_event *)events_add(b, track, list, sizeof event) = event;
 }
 
@@ -184,6 +186,7 @@ void builder_gpu_op(struct builder *b, const struct gpu_op *op)
         op->queue.v ? op->queue : builder_track(b, &(struct track){.kind = TRACK_QUEUE});
     uint32_t frame = some_frame(b, op->frame);
     struct track_entry *track = tracks_use(b, &id);
+    track->frame_kinds |= accounts_kind_bit(b, frame);
     struct event_head head = {timed ? op->ts_ns.value : NULL_INTEGER, value_maybe(dur_ns).integer,
                               track->next_order++, frame};
     ADD_EVENT(b, track, LIST_GPU_OPS, struct gpu_event,
@@ -216,14 +219,9 @@ void builder_summary(struct builder *b, const struct summary *summary)
     struct summary kept = *summary;
     if (!kept.metric.v)
         return;
-    tracks_use(b, &kept.track);
     kept.frame.v = some_frame(b, kept.frame);
-    VEC_PUSH(&b->summaries, kept);
-    builder_sample(b, &(struct sample){.track = kept.track,
-                                       .metric = kept.metric,
-                                       .stack = builder_stack(b, NO_STACK, kept.frame),
-                                       .value = kept.total,
-                                       .calls = kept.calls});
+    VEC_PUSH(&b->waiting_summaries, (struct summary_entry){kept, b->source, b->table});
+    b->sources.items[b->source].has_events = true;
 }
 
 void builder_edge(struct builder *b, const struct edge *edge)

@@ -70,6 +70,8 @@ struct track_entry {
     struct maybe pid, tid;
     const char *process, *name, *unit;
     bool used;
+    enum account account;
+    uint32_t frame_kinds; /* of its slices and GPU operations; see accounts_kind_bit() */
     uint32_t next_order;
     struct event_list lists[N_LISTS];
     struct id_range slices, gpu_ops;
@@ -168,6 +170,11 @@ struct series {
     uint32_t metric, track, launch_track;
 };
 
+struct summary_entry {
+    struct summary row;
+    uint32_t source, table;
+};
+
 struct stated_total {
     uint32_t metric, function;
     int64_t total;
@@ -183,7 +190,8 @@ struct builder {
 
     VEC(struct source_entry) sources;
     VEC(struct capture) captures;
-    uint32_t source, capture; /* the current ones */
+    uint32_t source, capture, table; /* the current ones */
+    enum account account;
     struct intern capture_names;
     VEC(uint32_t) named_captures;
     struct intern note_keys, facts;
@@ -207,6 +215,7 @@ struct builder {
     size_t held_bytes;
     struct spill_file spill;
     VEC(struct launch_detail) launch_details;
+    VEC(struct summary_entry) waiting_summaries;
     VEC(struct summary) summaries;
     VEC(struct edge) edges;
     VEC(struct stated_total) stated_totals;
@@ -256,6 +265,10 @@ void tracks_write(struct builder *b, struct row_writer *writer);
 
 /* events.c */
 void *events_add(struct builder *b, struct track_entry *track, enum list_kind list, size_t size);
+
+/* accounts.c */
+uint32_t accounts_kind_bit(const struct builder *b, uint32_t frame);
+void accounts_settle(struct builder *b);
 
 /* pairing.c */
 void pairing_make_slices(struct builder *b, struct track_entry *track);

@@ -46,7 +46,8 @@ struct track_id builder_track(struct builder *b, const struct track *track)
                            process,
                            name,
                            device,
-                           (int64_t)track->serial};
+                           (int64_t)track->serial,
+                           b->account};
     bool is_new;
     uint32_t id = intern_add(&b->track_keys, INTERN_KEY(key), &is_new);
     if (is_new) {
@@ -58,7 +59,8 @@ struct track_id builder_track(struct builder *b, const struct track *track)
                                     track->tid,
                                     dictionary_text_of(b, process),
                                     dictionary_text_of(b, name),
-                                    dictionary_text(b, track->unit)};
+                                    dictionary_text(b, track->unit),
+                                    .account = b->account};
         VEC_PUSH(&b->tracks, entry);
         VEC_PUSH(&builder_capture(b)->tracks, id);
     }

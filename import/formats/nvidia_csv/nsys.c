@@ -140,15 +140,22 @@ static void read_size_sum(void *context, struct delimited *table)
                                          .bytes = delimited_integer(table, TOTAL_SIZE)});
 }
 
+static void begin_report(void *context, struct delimited *table)
+{
+    (void)table;
+    const struct stats *stats = context;
+    builder_account(stats->b, ACCOUNT_EXPORT);
+}
+
 static const struct delimited_layout layouts[] = {
-    {DELIMITED_COLUMNS(gpu_trace_columns), .row = read_gpu_op},
-    {DELIMITED_COLUMNS(api_trace_columns), .row = read_call},
-    {DELIMITED_COLUMNS(range_trace_columns), .row = read_range},
-    {DELIMITED_COLUMNS(range_sum_columns), .row = read_range_sum},
-    {DELIMITED_COLUMNS(call_sum_columns), .row = read_call_sum},
-    {DELIMITED_COLUMNS(kernel_sum_columns), .row = read_work_sum},
-    {DELIMITED_COLUMNS(operation_sum_columns), .row = read_work_sum},
-    {DELIMITED_COLUMNS(size_sum_columns), .row = read_size_sum},
+    {DELIMITED_COLUMNS(gpu_trace_columns), .row = read_gpu_op, .begin = begin_report},
+    {DELIMITED_COLUMNS(api_trace_columns), .row = read_call, .begin = begin_report},
+    {DELIMITED_COLUMNS(range_trace_columns), .row = read_range, .begin = begin_report},
+    {DELIMITED_COLUMNS(range_sum_columns), .row = read_range_sum, .begin = begin_report},
+    {DELIMITED_COLUMNS(call_sum_columns), .row = read_call_sum, .begin = begin_report},
+    {DELIMITED_COLUMNS(kernel_sum_columns), .row = read_work_sum, .begin = begin_report},
+    {DELIMITED_COLUMNS(operation_sum_columns), .row = read_work_sum, .begin = begin_report},
+    {DELIMITED_COLUMNS(size_sum_columns), .row = read_size_sum, .begin = begin_report},
 };
 
 static const struct delimited_format format = {
@@ -177,6 +184,7 @@ static bool read_stats(struct input *in, struct builder *b, const struct import_
 const struct importer nsys_stats_importer = {
     .name = "nsys-stats",
     .summary = "NVIDIA Nsight Systems reports from nsys stats, CSV or text",
+    .collector = "nsys",
     .probe = probe,
     .read = read_stats,
 };

@@ -143,6 +143,7 @@ static bool read_output(struct input *in, struct builder *b, const struct import
 {
     (void)options;
     struct output output = {.b = b};
+    builder_account(b, ACCOUNT_EXPORT);
     bool ok = delimited_read(in, b, &format, &output, err);
     kernel_figures_end(&output.figures, b);
     intern_free(&output.devices);
@@ -152,6 +153,7 @@ static bool read_output(struct input *in, struct builder *b, const struct import
 const struct importer nvprof_csv_importer = {
     .name = "nvprof-csv",
     .summary = "NVIDIA nvprof summaries, traces and metrics, CSV",
+    .collector = "nvprof",
     .probe = probe,
     .read = read_output,
 };
