@@ -2,6 +2,7 @@
 #include <glib.h>
 
 #include "base/memory.h"
+#include "import/formats/xctrace.h"
 #include "import/readers/foreign_db.h"
 
 #define MAGIC(literal)                  \
@@ -10,6 +11,7 @@
     }
 #define NSYS_EXPORT "nsys export --type sqlite -o out.sqlite "
 #define PROFDATA_EXPORT "run `llvm-profdata merge --text -o out.proftext %s`"
+#define PPROF_EXPORT "run `go tool pprof -proto %s > out.pb.gz`"
 #define INTEL_ADVICE                                                                             \
     "its layout is not published. Rebuild with icx or clang and -fprofile-instr-generate, then " \
     "run `llvm-profdata merge --text -o out.proftext *.profraw`; `profmerge -dump` only shows it"
@@ -54,12 +56,11 @@ static const struct closed_format {
     {MAGIC("\x81Rforpl\xff"), ".profraw", "a raw LLVM profile", PROFDATA_EXPORT},
     {MAGIC("\xfflprofi\x81"), ".profdata", "an indexed LLVM profile", PROFDATA_EXPORT},
     {MAGIC("gmon\1\0\0\0"), "gmon.out", "gprof's raw data", "run `gprof -b PROGRAM %s > out.txt`"},
+    {MAGIC("heap profile: "), NULL, "a heap profile in pprof's old text form", PPROF_EXPORT},
+    {MAGIC("--- contention"), NULL, "a lock profile in pprof's old text form", PPROF_EXPORT},
+    {MAGIC("--- mutex:"), NULL, "a lock profile in pprof's old text form", PPROF_EXPORT},
     {MAGIC("adcg"), ".gcda", "gcov's raw data", "run `gcov --json-format %s`"},
-    {{0},
-     "form.template",
-     "part of an Instruments .trace bundle",
-     "run `xctrace export --input NAME.trace --output out.xml --xpath "
-     "'/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]'`"},
+    {{0}, "form.template", "part of an Instruments .trace bundle", XCTRACE_EXPORT_ADVICE},
     {{0},
      ".vtune",
      "only the description of a VTune result",
@@ -95,9 +96,12 @@ static const struct closed_format *recognize(struct input *in)
     return format ? format : by_name(input_path(in));
 }
 
-/* Any importer that is sure of the content comes first. */
+/* A name says little, and so does SQLite's signature: an importer that is sure comes first. */
 static enum match probe(struct input *in)
 {
+    struct str head = input_peek(in, IMPORTER_HEAD_BYTES);
+    if (by_content(head) && !str_starts(head, FOREIGN_DB_MAGIC))
+        return MATCH_SURE;
     return recognize(in) ? MATCH_MAYBE : MATCH_NO;
 }
 
@@ -115,8 +119,8 @@ static bool refuse(struct input *in, struct builder *b, const struct import_opti
         return error_in(err, path, "this is %s; %s", format->what, format->advice);
     char *quoted =
         path[strcspn(path, " \t'\"$`\\;&|<>()*?#")] ? g_shell_quote(path) : g_strdup(path);
-    error_in(err, path, "this is %s, a closed format; %.*s%s%s", format->what,
-             STR_ARG(str_take(advice, place)), quoted, format->advice + place + 2);
+    error_in(err, path, "this is %s; %.*s%s%s", format->what, STR_ARG(str_take(advice, place)),
+             quoted, format->advice + place + 2);
     g_free(quoted);
     return false;
 }

@@ -8,12 +8,9 @@
 #include "base/buffer.h"
 #include "base/id_map.h"
 #include "base/vec.h"
+#include "import/formats/xctrace.h"
 #include "import/importer.h"
 #include "import/readers/xml.h"
-
-#define EXPORT_ADVICE                                                  \
-    "run `xctrace export --input NAME.trace --output out.xml --xpath " \
-    "'/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]'`"
 
 enum { MAX_COUNTERS = 16 };
 
@@ -291,7 +288,7 @@ static bool read_xctrace(struct input *in, struct builder *b, const struct impor
     (void)options;
     if (str_is(xml_root_name(input_peek(in, IMPORTER_HEAD_BYTES)), "trace-toc"))
         return error_in(err, input_path(in),
-                        "this is only the table of contents of a trace; " EXPORT_ADVICE);
+                        "this is only the table of contents of a trace; " XCTRACE_EXPORT_ADVICE);
     struct reader r = {.b = b};
     struct error fault = {0};
     bool whole = xml_read(in, &(struct xml_handler){on_start, on_end, &r}, &fault);
@@ -307,7 +304,7 @@ static bool read_xctrace(struct input *in, struct builder *b, const struct impor
     }
     if (!r.samples && r.other_rows)
         return error_in(err, input_path(in),
-                        "this table holds no weighted samples; " EXPORT_ADVICE);
+                        "this table holds no weighted samples; " XCTRACE_EXPORT_ADVICE);
     if (!whole)
         builder_note(b, NOTE_TRUNCATED, fault.at, "the XML is cut short or damaged");
     if (r.other_rows)

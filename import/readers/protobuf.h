@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/input.h"
+#include "import/readers/bytes.h"
 
 enum protobuf_wire { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_FIXED32 = 5 };
 
@@ -45,9 +46,7 @@ static inline bool protobuf_fixed(struct str *bytes, size_t size, uint64_t *valu
 {
     if (bytes->len < size)
         return false;
-    *value = 0;
-    for (size_t i = 0; i < size; i++)
-        *value |= (uint64_t)(uint8_t)bytes->ptr[i] << 8 * i;
+    *value = bytes_number_at(*bytes, 0, size);
     *bytes = str_skip(*bytes, size);
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include "base/vec.h"
 #include "import/formats/nvidia_db/activity.h"
+#include "import/readers/bytes.h"
 #include "import/readers/gpu_names.h"
 
 static const char *const runtime_functions[] = {
@@ -61,10 +62,7 @@ static void read_calls(struct activity *a, const struct api *api)
 /* An object's id is a blob: the process, then the thread. */
 static uint32_t object_word(struct str object, size_t index)
 {
-    uint32_t word = 0;
-    for (size_t i = 0; i < 4 && index * 4 + i < object.len; i++)
-        word |= (uint32_t)(uint8_t)object.ptr[index * 4 + i] << 8 * i;
-    return word;
+    return (uint32_t)bytes_number_at(object, index * 4, 4);
 }
 
 static struct track_id object_thread(struct activity *a, struct str object)

@@ -4,7 +4,7 @@
 #include "base/id_map.h"
 #include "base/vec.h"
 #include "import/importer.h"
-#include "import/readers/protobuf.h"
+#include "import/readers/bytes.h"
 
 enum { HEADER_PERIOD_US = 3, HEADER_WORDS = 5 };
 
@@ -27,10 +27,7 @@ struct record {
 
 static uint64_t word_at(struct str bytes, size_t word_bytes, size_t index)
 {
-    uint64_t word = 0;
-    bytes = str_skip(bytes, index * word_bytes);
-    protobuf_fixed(&bytes, word_bytes, &word);
-    return word;
+    return bytes_number_at(bytes, index * word_bytes, word_bytes);
 }
 
 /* 4 or 8; 0 if the header is not 0, 3, 0, the period, 0. */
@@ -49,13 +46,12 @@ static size_t word_bytes_of(struct str head)
 /* False at a cut. The last record has a count of 0. */
 static bool next_record(const struct reader *r, struct str *rest, struct record *record)
 {
-    uint64_t depth;
-    if (!protobuf_fixed(rest, r->word_bytes, &record->count) ||
-        !protobuf_fixed(rest, r->word_bytes, &depth) || depth > rest->len / r->word_bytes)
-        return false;
-    record->addresses = str_take(*rest, depth * r->word_bytes);
-    *rest = str_skip(*rest, record->addresses.len);
-    return true;
+    struct bytes from = {*rest};
+    struct str head = bytes_take_array(&from, 2, r->word_bytes);
+    record->count = word_at(head, r->word_bytes, 0);
+    record->addresses = bytes_take_array(&from, word_at(head, r->word_bytes, 1), r->word_bytes);
+    *rest = from.rest;
+    return !from.overrun;
 }
 
 static int by_start(const void *a, const void *b)
