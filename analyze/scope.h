@@ -13,6 +13,8 @@ struct scope;
 struct scope *scope_new(sqlite3 *db, const struct filter *filter);
 void scope_free(struct scope *scope);
 
+/* No run is selected afterwards. */
+void scope_set_filter(struct scope *scope, const struct filter *filter);
 /* Selects the run's default metric too. */
 bool scope_select_run(struct scope *scope, int64_t run, struct error *err);
 /* NULL for the default. An unknown name is an error that lists the run's metrics. */
@@ -31,6 +33,10 @@ struct scope_metric {
 const struct scope_metric *scope_metric(const struct scope *scope);
 /* All of the run's, by id. */
 const struct scope_metric *scope_metrics(const struct scope *scope, size_t *count);
+
+/* A part that fails to load is empty, and the failure sticks until another run is selected. True,
+ * with `err` set, if that has happened. */
+bool scope_failed(const struct scope *scope, struct error *err);
 
 /* Something that the user should know about the results. Each text is given out once. */
 void scope_remark(struct scope *scope, const char *format, ...)

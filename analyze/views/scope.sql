@@ -1,6 +1,7 @@
 -- The selected run, seen through the filters. Each view has its table's columns, with the run's
 -- own `id` beside `key`. A view (or a CREATE TEMP TABLE, which is filled once a run) of this folder
--- is created when a query first names it. Each statement begins at the start of a line.
+-- is created when a query first names it; its CREATE TEMP must begin a line. Such a table must not
+-- depend on the selected metric.
 --
 -- Joins. The small views (track, device, metric, source, gpu_detail) may be joined on `id`. Look up
 -- a row of a large table by its key: JOIN slice AS s ON s.key = scope_base() + o.launch.
@@ -10,6 +11,7 @@
 --   scope_metric()               the selected metric's id
 --   scope_is_filtered()          whether any filter is set; scope_is_timed(), a time filter
 --   metric_value(stored)         a weight of the selected metric, divided by its scale
+--   metric_value(stored, metric), metric_total(metric), metric_samples(metric)   of any metric
 --   metric_share(stored)         the same in percent of that metric's total under the filters
 --   remark(text)                 tells the user, once, on standard error; gives NULL
 --   text REGEXP pattern          PCRE2
@@ -29,10 +31,15 @@
 --   stack_text(stack)            "main;parse;read"
 -- Table-valued, on the selected metric under the filters; weights are as stored
 --   scope_weights                track, launch_track, stack, frame (innermost), value, samples, calls
+--   metric_weights(metric)       the same, of any metric
+--   track_totals                 track, value, samples, calls
 --   scope_function (a view)      function, self, total, calls, self_samples, total_samples
 --   group_totals(by)             frame, self, total, calls; by 'module', 'file' or 'line'
 --   call_tree(direction, min_pct)  id, parent, depth, function, self, total, samples, calls, pruned
 --   call_edges                   caller, callee (functions), value, calls
+--   weight_over_time(buckets)    ts_ns, dur_ns, value, tracks
+--   counter_over_time(buckets)   track, ts_ns, dur_ns, readings, min, max, mean, last
+--   functions_named(name)        function: by name, or else by pattern
 --   stack_frames(stack)          depth (1 at the root), frame
 
 CREATE TEMP VIEW scope_run AS

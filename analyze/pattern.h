@@ -1,0 +1,19 @@
+/* The user's regular expressions: PCRE2, compiled to machine code, with a bound on backtracking. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+struct pattern;
+
+/* NULL for a bad pattern; the error shows the position. */
+struct pattern *pattern_new(struct str text, struct error *err);
+/* Accepts NULL. */
+void pattern_free(struct pattern *pattern);
+const char *pattern_text(const struct pattern *pattern);
+
+/* Whether it matches anywhere. Sets `err`, and gives false, if the search was given up. */
+bool pattern_matches(struct pattern *pattern, struct str subject, struct error *err);
+/* Fills `out` with the subject, every match replaced; $1 stands for the first group. */
+bool pattern_replace(struct pattern *pattern, struct str subject, struct str replacement,
+                     struct buffer *out, struct error *err);
