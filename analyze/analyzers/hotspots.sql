@@ -1,0 +1,16 @@
+-- hotspots: functions ranked by their own cost.
+-- A function counts once in a stack, so recursion does not swell its total. Percentages are of the
+-- metric's whole weight under the filters, the weight that has no stack included.
+-- @column function  text                   Its name.
+-- @column module    text minor             The binary or library that it is in.
+-- @column self      number metric          Its own cost, callees excluded.
+-- @column self_pct  real percent           That, as a share of the whole.
+-- @column total     number metric          Its cost with its callees'.
+-- @column total_pct real percent           That, as a share of the whole.
+-- @column calls     integer count minor    How often it was called, if the collector counted.
+SELECT function_name(f.function) AS function, function_module(f.function) AS module,
+       metric_value(f.self) AS self, metric_share(f.self) AS self_pct,
+       metric_value(f.total) AS total, metric_share(f.total) AS total_pct, f.calls
+FROM scope_function AS f
+ORDER BY f.self DESC, f.total DESC, 1, 2
+LIMIT :limit;
