@@ -1,0 +1,10 @@
+/* What `export` and `merge` share: writing a query's run to -o in another tool's format. */
+#pragma once
+
+#include "cli/command.h"
+#include "report/export/export.h"
+
+/* From --format, or else from -o's extension; folded stacks for standard output. */
+const struct exporter *exporting_format(const struct invocation *call, struct error *err);
+bool exporting_write(const struct invocation *call, const struct exporter *format,
+                     struct query *query, struct error *err);
