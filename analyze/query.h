@@ -40,17 +40,25 @@ bool query_can_run(struct query *q, const char *analyzer);
  * analyzer, and before the query. */
 struct rows *query_rows(struct query *q, const char *analyzer, const struct parameter *parameters,
                         struct error *err);
-/* The same, read into a table: at most `limit` rows, or all for 0. */
+/* Tells the next analyzer that no more than `limit` rows will be read (0 is all), so that it need
+ * not sort the rest. */
+void query_expect_rows(struct query *q, size_t limit);
+/* The same as query_rows(), read into a table: at most `limit` rows, or all for 0. */
 struct table *query_table(struct query *q, const char *analyzer, const struct parameter *parameters,
                           size_t limit, struct error *err);
 /* SQL text with an optional analyzer's header. It may use the scope's views and functions, and
  * cannot change the database. `origin` names it in errors. */
 struct rows *query_sql(struct query *q, const char *origin, struct str sql,
                        const struct parameter *parameters, struct error *err);
+/* The public views show query_sql() the selected run alone, until this names others; none is all.
+ */
+void query_show_runs(struct query *q, const int64_t *runs, size_t count);
 
 /* What the user should know about the results so far, such as a pattern that matched nothing.
  * Returns the next remark, or NULL. */
 const char *query_next_remark(struct query *q);
 
-/* What a raw trace's import must keep for an analyzer under this filter. */
+/* What a raw trace's import must keep for an analyzer under this filter; all, for NULL. */
 enum keep query_needs(const char *analyzer, const struct filter *filter);
+/* What it must keep for the filter alone. */
+enum keep query_filter_needs(const struct filter *filter);

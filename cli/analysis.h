@@ -18,9 +18,15 @@ struct analysis {
  * everything. Close the analysis even if this fails. */
 bool analysis_open(struct analysis *analysis, const struct invocation *call, struct words operands,
                    const char *analyzer, struct error *err);
+/* The same, for a command that reads the run itself. The filter's needs are added. */
+bool analysis_open_keeping(struct analysis *analysis, const struct invocation *call,
+                           struct words operands, enum keep keep, struct error *err);
 /* Also shows the query's remarks. */
 void analysis_close(struct analysis *analysis);
 
 /* A whole command: one analyzer on the operands, printed. */
 enum exit_status analysis_print(const struct invocation *call, struct words operands,
                                 const char *analyzer, struct error *err);
+enum exit_status analysis_print_with(const struct invocation *call, struct words operands,
+                                     const char *analyzer, const struct parameter *parameters,
+                                     struct error *err);

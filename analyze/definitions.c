@@ -1,0 +1,148 @@
+#include "analyze/definitions.h"
+
+#include "base/embedded.h"
+#include "base/vec.h"
+#include "store/sql.h"
+
+struct definition {
+    const char *path;
+    struct str name, sql;
+    bool is_table, created;
+};
+
+struct definitions {
+    sqlite3 *db;
+    VEC(struct definition) all;
+};
+
+static bool is_word_char(char c)
+{
+    return char_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static struct str take_word(struct str *rest)
+{
+    size_t length = 0;
+    while (length < rest->len && is_word_char(rest->ptr[length]))
+        length++;
+    struct str word = str_take(*rest, length);
+    *rest = str_skip(*rest, length);
+    return word;
+}
+
+static void skip_past(struct str *rest, const char *end)
+{
+    *rest = str_skip(str_skip(*rest, str_find(*rest, end)), strlen(end));
+}
+
+struct str sql_next_table_name(struct str *sql)
+{
+    bool is_alias = false;
+    while (sql->len) {
+        struct str word = take_word(sql);
+        if (word.len && !is_alias && !str_is_nocase(word, "as") && !str_starts(*sql, "("))
+            return word;
+        if (word.len)
+            is_alias = str_is_nocase(word, "as");
+        else if (str_cut_prefix(sql, "--"))
+            skip_past(sql, "\n");
+        else if (str_cut_prefix(sql, "/*"))
+            skip_past(sql, "*/");
+        else if (str_cut_prefix(sql, "'"))
+            skip_past(sql, "'");
+        else
+            *sql = str_skip(*sql, 1);
+    }
+    return STR("");
+}
+
+static void add_file(struct definitions *d, const struct embedded_file *file)
+{
+    size_t first = d->all.len;
+    for (struct str rest = file->content; rest.len;) {
+        struct str from_line = rest, line = str_next_line(&rest);
+        bool is_table = str_cut_prefix(&line, "CREATE TEMP TABLE ");
+        if (!is_table && !str_cut_prefix(&line, "CREATE TEMP VIEW "))
+            continue;
+        if (d->all.len > first)
+            VEC_LAST(&d->all).sql.len -= from_line.len;
+        VEC_PUSH(&d->all, (struct definition){file->path, take_word(&line), from_line, is_table});
+    }
+}
+
+struct definitions *definitions_new(sqlite3 *db)
+{
+    struct definitions *d = NEW(struct definitions);
+    d->db = db;
+    size_t count;
+    const struct embedded_file *files = embedded_under("analyze/views/", &count);
+    for (size_t i = 0; i < count; i++)
+        add_file(d, &files[i]);
+    return d;
+}
+
+static bool drop(struct definitions *d, struct definition *definition, struct error *err)
+{
+    definition->created = false;
+    return sql_run(d->db, err, "DROP %s IF EXISTS temp.%.*s",
+                   definition->is_table ? "TABLE" : "VIEW", STR_ARG(definition->name));
+}
+
+static bool provide(struct definitions *d, struct str sql, bool *visited, struct error *err);
+
+/* A view that is there already may name a table that has been dropped since. */
+static bool provide_one(struct definitions *d, struct definition *definition, bool *visited,
+                        struct error *err)
+{
+    if (definition->created && definition->is_table)
+        return true;
+    if (!provide(d, definition->sql, visited, err))
+        return false;
+    if (definition->created || sql_run(d->db, err, "%.*s", STR_ARG(definition->sql)))
+        return definition->created = true;
+    drop(d, definition, &(struct error){0});
+    return error_in(err, definition->path, "%.*s: %s", STR_ARG(definition->name), err->cause);
+}
+
+/* Recurses at most once for each definition. */
+static bool provide(struct definitions *d, struct str sql, bool *visited, struct error *err)
+{
+    for (struct str name; (name = sql_next_table_name(&sql)).len;)
+        for (size_t i = 0; i < d->all.len; i++) {
+            struct definition *definition = &d->all.items[i];
+            if (visited[i] || name.len != definition->name.len ||
+                sqlite3_strnicmp(name.ptr, definition->name.ptr, (int)name.len) != 0)
+                continue;
+            visited[i] = true;
+            if (!provide_one(d, definition, visited, err))
+                return false;
+        }
+    return true;
+}
+
+bool definitions_provide(struct definitions *d, struct str sql, struct error *err)
+{
+    bool *visited = NEW_ARRAY(bool, d->all.len);
+    bool ok = provide(d, sql, visited, err);
+    free(visited);
+    return ok;
+}
+
+bool definitions_drop_tables(struct definitions *d, struct error *err)
+{
+    VEC_FOR (definition, &d->all)
+        if (definition->created && definition->is_table && !drop(d, definition, err))
+            return false;
+    return true;
+}
+
+void definitions_free(struct definitions *d)
+{
+    if (!d)
+        return;
+    VEC_FOR (definition, &d->all)
+        if (definition->created)
+            drop(d, definition, &(struct error){0});
+    VEC_FREE(&d->all);
+    free(d);
+}

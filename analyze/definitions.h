@@ -1,0 +1,23 @@
+/* The temporary views and tables of analyze/views/, created on a connection when SQL first names
+ * them: most queries use few, and some are costly. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "base/error.h"
+#include "base/str.h"
+
+struct definitions;
+
+struct definitions *definitions_new(sqlite3 *db);
+/* Drops what it created. Accepts NULL. */
+void definitions_free(struct definitions *definitions);
+
+/* Creates all that `sql` names, and what those name in turn. */
+bool definitions_provide(struct definitions *definitions, struct str sql, struct error *err);
+/* The tables hold one run's rows; the views hold for any. */
+bool definitions_drop_tables(struct definitions *definitions, struct error *err);
+
+/* Removes the text up to and including the next word that could be the name of a table, and returns
+ * that word; empty at the end. */
+struct str sql_next_table_name(struct str *sql);

@@ -1,0 +1,175 @@
+#include "analyze/query.h"
+
+#include <inttypes.h>
+
+#include "analyze/definitions.h"
+#include "analyze/needs.h"
+#include "analyze/scope/state.h"
+#include "analyze/script.h"
+
+struct query {
+    struct scope *scope;
+    struct definitions *definitions;
+    size_t limit;
+    bool has_shown_runs;
+    struct buffer shown_runs; /* their ids, parted by commas; empty for all */
+};
+
+struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err)
+{
+    struct query *q = NEW(struct query);
+    q->scope = scope_new(db, filter);
+    q->definitions = definitions_new(db);
+    if (scope_select_run(q->scope, run, err))
+        return q;
+    query_close(q);
+    return NULL;
+}
+
+void query_close(struct query *q)
+{
+    if (!q)
+        return;
+    definitions_free(q->definitions);
+    scope_free(q->scope);
+    buffer_free(&q->shown_runs);
+    free(q);
+}
+
+bool query_select_run(struct query *q, int64_t run, struct error *err)
+{
+    return definitions_drop_tables(q->definitions, err) && scope_select_run(q->scope, run, err);
+}
+
+bool query_select_metric(struct query *q, const char *name, struct error *err)
+{
+    return scope_select_metric(q->scope, name, err);
+}
+
+struct scope *query_scope(struct query *q)
+{
+    return q->scope;
+}
+
+struct query_metric query_metric(const struct query *q)
+{
+    const struct scope_metric *metric = scope_metric(q->scope);
+    return (struct query_metric){metric->name, metric->unit, metric->on_device, metric->estimated};
+}
+
+void query_expect_rows(struct query *q, size_t limit)
+{
+    q->limit = limit;
+}
+
+void query_show_runs(struct query *q, const int64_t *runs, size_t count)
+{
+    q->has_shown_runs = true;
+    buffer_clear(&q->shown_runs);
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&q->shown_runs, "%s%" PRId64, i ? "," : "", runs[i]);
+}
+
+bool query_can_run(struct query *q, const char *name)
+{
+    struct analyzer *analyzer = analyzer_load(name, &(struct error){0});
+    bool can_run = analyzer && !needs_unmet(q->scope, analyzer->required);
+    analyzer_free(analyzer);
+    return can_run;
+}
+
+static struct rows *start_script(struct query *q, struct script script, struct error *err)
+{
+    const struct analyzer *analyzer = script.analyzer;
+    const char *lack = needs_unmet(q->scope, analyzer->required);
+    if (lack)
+        scope_remark(q->scope, "%s has nothing to show: %s",
+                     analyzer->name[0] ? analyzer->name : analyzer->origin, lack);
+    script.skipped = lack != NULL;
+    script.limit = q->limit;
+    q->limit = 0;
+    if (script.skipped || definitions_provide(q->definitions, analyzer->sql, err))
+        return script_run(q->scope, &script, err);
+    scope_failed(q->scope, err);
+    analyzer_free(script.analyzer);
+    return NULL;
+}
+
+struct rows *query_rows(struct query *q, const char *name, const struct parameter *parameters,
+                        struct error *err)
+{
+    struct analyzer *analyzer = analyzer_load(name, err);
+    return analyzer ? start_script(q, (struct script){analyzer, parameters}, err) : NULL;
+}
+
+struct table *query_table(struct query *q, const char *analyzer, const struct parameter *parameters,
+                          size_t limit, struct error *err)
+{
+    query_expect_rows(q, limit);
+    return table_from_rows(query_rows(q, analyzer, parameters, err), limit, err);
+}
+
+static bool names_table(struct str sql, const char *table)
+{
+    for (struct str name; (name = sql_next_table_name(&sql)).len;)
+        if (str_is_nocase(name, table))
+            return true;
+    return false;
+}
+
+/* A temporary view hides the public one of the same name. */
+static bool narrow_public_views(struct query *q, struct str sql, struct buffer *prelude,
+                                struct error *err)
+{
+    struct scope *scope = q->scope;
+    sqlite3_stmt *views = sql_prepare(
+        scope->db, err,
+        "SELECT name, format('CREATE TEMP VIEW \"%%w\" AS SELECT * FROM main.\"%%w\" WHERE %%s',"
+        " name, name, iif(name = 'runs', 'id', 'run')) FROM main.sqlite_master WHERE type = "
+        "'view'");
+    while (sql_next(views)) {
+        const char *name = sql_column_str(views, 0).ptr;
+        if (!names_table(sql, name))
+            continue;
+        if (!filter_is_empty(scope->filter))
+            scope_remark(scope, "filters do not apply to the view %s, only to the scope_ views",
+                         name);
+        if (!q->has_shown_runs)
+            buffer_printf(prelude, "%s = %" PRId64 ";", sql_column_str(views, 1).ptr, scope->run);
+        else if (q->shown_runs.len)
+            buffer_printf(prelude, "%s IN (%s);", sql_column_str(views, 1).ptr, q->shown_runs.ptr);
+    }
+    return sql_finish(views, err);
+}
+
+struct rows *query_sql(struct query *q, const char *origin, struct str sql,
+                       const struct parameter *parameters, struct error *err)
+{
+    struct buffer prelude = {0};
+    struct analyzer *analyzer =
+        narrow_public_views(q, sql, &prelude, err) ? analyzer_parse(origin, sql, err) : NULL;
+    struct script script = {analyzer, parameters, buffer_text(&prelude), .untrusted = true};
+    struct rows *rows = analyzer ? start_script(q, script, err) : NULL;
+    buffer_free(&prelude);
+    return rows;
+}
+
+const char *query_next_remark(struct query *q)
+{
+    return scope_next_remark(q->scope);
+}
+
+enum keep query_filter_needs(const struct filter *filter)
+{
+    if (filter_is_timed(filter))
+        return KEEP_STACKS | KEEP_GPU_OPS | KEEP_HOST_EVENTS;
+    return filter_is_empty(filter) ? 0 : KEEP_STACKS;
+}
+
+enum keep query_needs(const char *name, const struct filter *filter)
+{
+    struct analyzer *analyzer = name ? analyzer_load(name, &(struct error){0}) : NULL;
+    enum keep keep = analyzer ? needs_keep(analyzer->wanted) : KEEP_ALL;
+    analyzer_free(analyzer);
+    return keep | query_filter_needs(filter);
+}

@@ -1,0 +1,42 @@
+#include "cli/analysis.h"
+#include "cli/parameters.h"
+#include "cli/print.h"
+
+static const char origin[] = "the query";
+
+static enum exit_status run(const struct invocation *call, struct error *err)
+{
+    struct words operands = call_operands(call);
+    struct str sql = str_from(operands.items[--operands.len]);
+    struct analyzer *header = analyzer_parse(origin, sql, err);
+    const struct parameter *parameters = header ? parameters_read(call, header, err) : NULL;
+    struct analysis analysis = {0};
+    bool ok = parameters && analysis_open(&analysis, call, operands, NULL, err);
+    if (ok) {
+        const struct source *source = &analysis.source;
+        query_show_runs(analysis.query, source->runs.items, source->picked ? source->runs.len : 0);
+        ok = print_rows(call, query_sql(analysis.query, origin, sql, parameters, err), 0, err);
+    }
+    analysis_close(&analysis);
+    analyzer_free(header);
+    return exit_status_of(ok);
+}
+
+const struct command sql_command = {
+    .name = "sql",
+    .usage = "SOURCE... QUERY",
+    .summary = "Run your own SQL, read-only.",
+    .description =
+        "The views runs, samples, slices, gpu_ops and notes cover every run, unless the source "
+        "picks some.\n"
+        "The scope_ views and the SQL functions that analyzers use are there too. They show the "
+        "latest of those runs, through the filters.",
+    .examples = "tracelite sql trace.json 'SELECT name, sum(dur_ns) FROM gpu_ops GROUP BY name'\n"
+                "tracelite sql runs.db:commit=4f2a \"SELECT * FROM slices WHERE name REGEXP :p\" "
+                "--param p=^aten::",
+    .options = (const struct option[]){PARAM_OPTION, {0}},
+    .groups = {&table_options, &filter_options, &source_options},
+    .min_operands = 2,
+    .max_operands = SIZE_MAX,
+    .run = run,
+};
