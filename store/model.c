@@ -7,6 +7,7 @@ const char *const fact_names[] = {"host",         "os",         "architecture", 
                                   "runtime",      "framework",  "compiler",     "program",
                                   "command_line", "world_size", "backend",      NULL};
 const char *const clock_kind_names[] = {"", "epoch", "boot", NULL};
+const char *const addressing_names[] = {"file", "relative", "linked", NULL};
 const char *const frame_kind_names[] = {
     "code",       "os",       "jit",        "script",    "idle",     "operator",
     "range",      "step",     "api",        "syscall",   "overhead", "gpu_wait",

@@ -272,6 +272,7 @@ struct pgo_record {
 };
 
 /* What the database calls each value of these enums, in order. Each list ends with NULL. */
+extern const char *const addressing_names[];
 extern const char *const note_kind_names[],
     *const fact_names[], *const clock_kind_names[], *const frame_kind_names[],
                                                         *const track_kind_names[],

@@ -113,7 +113,8 @@ CREATE TABLE module (
     name       TEXT NOT NULL, -- the file's name, without folders
     path       TEXT NOT NULL, -- as recorded
     build_id   TEXT,          -- in hex: an ELF build id, a Mach-O UUID, or a PDB's GUID and age
-    debug_name TEXT           -- of its PDB or debug file
+    debug_name TEXT,          -- of its PDB or debug file; of the kernel, a symbol's address in that boot
+    addressing TEXT NOT NULL  -- what frame.address counts from: file, relative (the image) or linked (zero)
 );
 
 CREATE TABLE function (

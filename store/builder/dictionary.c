@@ -83,7 +83,7 @@ struct module_id builder_module(struct builder *b, const struct module *module)
 {
     struct module_entry entry = {dictionary_text_id(b, module->path),
                                  dictionary_text_id(b, module->build_id),
-                                 dictionary_text_id(b, module->debug_name)};
+                                 dictionary_text_id(b, module->debug_name), module->addressing};
     if (!entry.path)
         entry.path = entry.debug_name;
     return (struct module_id){entry.path ? intern_add(&b->modules, INTERN_KEY(entry), NULL) : 0};
@@ -266,7 +266,8 @@ static void write_code(struct builder *b, struct row_writer *writer)
         ADD_ROW(table, id, value_text(module_name(b, id)),
                 value_text(dictionary_text_of(b, m->path)),
                 value_text(dictionary_text_of(b, m->build_id)),
-                value_text(dictionary_text_of(b, m->debug_name)));
+                value_text(dictionary_text_of(b, m->debug_name)),
+                value_text(addressing_names[m->addressing]));
     }
     table = row_writer_table(writer, "function");
     for (uint32_t id = 1; id < b->functions.len; id++) {

@@ -136,6 +136,7 @@ struct string_entry {
 
 struct module_entry {
     uint32_t path, build_id, debug_name; /* in builder.texts */
+    uint32_t addressing;
 };
 
 struct function_entry {
