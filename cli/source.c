@@ -60,7 +60,7 @@ static bool import_to_scratch(struct source *source, const struct invocation *ca
     char *name = traces_default_name(paths.items[0]);
     int64_t run = 0;
     bool ok = b && (source->db = database_open_scratch(err)) && sql_run(source->db, err, "BEGIN") &&
-              builder_write(b, source->db, &(struct run_identity){name}, &run, err) &&
+              traces_write(call, b, source->db, &(struct run_identity){name}, &run, err) &&
               sql_run(source->db, err, "COMMIT") && traces_show_notes(call, source->db, run, err);
     VEC_PUSH(&source->runs, run);
     source->imported = true;

@@ -6,6 +6,7 @@
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "import/import.h"
+#include "import/symbols/symbolize.h"
 #include "store/sql.h"
 
 enum { MAX_NOTES_SHOWN = 12 };
@@ -44,18 +45,49 @@ bool traces_include(const struct stat *file)
     return false;
 }
 
+static bool seeks_symbols(const struct invocation *call)
+{
+    return call_has(call, "symbols") || call_has(call, "sysroot");
+}
+
+bool traces_symbol_options(const struct invocation *call, struct import_options *options,
+                           struct error *err)
+{
+    struct words folders = call_values(call, "symbols");
+    *options =
+        (struct import_options){folders.items, folders.len, call_text(call, "sysroot", NULL)};
+    struct stat status;
+    for (size_t i = 0; i <= folders.len; i++) {
+        const char *path = i < folders.len ? folders.items[i] : options->sysroot;
+        if (path && stat(path, &status) != 0)
+            return error_errno(err, path, "look for symbols there");
+    }
+    return true;
+}
+
+bool traces_write(const struct invocation *call, struct builder *b, sqlite3 *db,
+                  const struct run_identity *identity, int64_t *run, struct error *err)
+{
+    struct import_options options;
+    return builder_write(b, db, identity, run, err) &&
+           (!seeks_symbols(call) || (traces_symbol_options(call, &options, err) &&
+                                     symbolize_run(db, *run, &options, NULL, NULL, err)));
+}
+
 struct builder *traces_read(const struct invocation *call, struct words paths, enum keep keep,
                             struct error *err)
 {
-    struct words symbols = call_values(call, "symbols");
     struct import_request request = {
         .paths = paths.items,
         .n_paths = paths.len,
         .format = call_text(call, "from", NULL),
-        .options = {symbols.items, symbols.len, call_text(call, "sysroot", NULL)},
         .progress = progress_start(call),
         .file_read = remember_file,
     };
+    if (!traces_symbol_options(call, &request.options, err))
+        return NULL;
+    if (seeks_symbols(call))
+        keep |= KEEP_STACKS;
     struct builder *b =
         builder_new(&(struct builder_options){keep, call_has(call, "keep-command-line")});
     if (!import_paths(b, &request, err)) {

@@ -3,11 +3,18 @@
 #pragma once
 
 #include "cli/command.h"
+#include "import/importer.h"
 #include "store/run_builder.h"
 
 /* Reads files and folders into a new builder, under `source_options`. NULL on failure. */
 struct builder *traces_read(const struct invocation *call, struct words paths, enum keep keep,
                             struct error *err);
+/* builder_write(); then, given --symbols or --sysroot, names the frames that are unresolved. */
+bool traces_write(const struct invocation *call, struct builder *b, sqlite3 *db,
+                  const struct run_identity *identity, int64_t *run, struct error *err);
+/* From --symbols and --sysroot, which must exist. */
+bool traces_symbol_options(const struct invocation *call, struct import_options *options,
+                           struct error *err);
 /* A run's name when none is given: the first path's, without folders and extensions. free() it. */
 char *traces_default_name(const char *path);
 /* Shows a run's notes on standard error. */

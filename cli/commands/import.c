@@ -20,7 +20,7 @@ static bool add_run(sqlite3 *db, void *context, struct error *err)
         return false;
     if (!a->identity.name)
         a->identity.name = a->default_name;
-    return a->repeated_run || (builder_write(a->builder, db, &a->identity, &a->run, err) &&
+    return a->repeated_run || (traces_write(a->call, a->builder, db, &a->identity, &a->run, err) &&
                                traces_show_notes(a->call, db, a->run, err));
 }
 

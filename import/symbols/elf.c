@@ -26,7 +26,7 @@ static bool check_unchanged(struct symbol_search *search)
 {
     const struct module_origin *origin = search->origin;
     if (!origin->is_this_machine)
-        return search_reject(search, "the profile has no build id to check it against; "
+        return search_reject(search, "the profile has no build id to check it against: "
                                      "to trust it, name its folder with --symbols");
     if ((origin->inode.known && (uint64_t)origin->inode.value != search->status.st_ino) ||
         search->status.st_mtime > origin->recorded_by_s)
@@ -52,7 +52,7 @@ static bool check_identity(struct symbol_search *search, const struct elf_module
     if (!wanted.len && (module->binary.elf || module->debug.elf))
         wanted = str_from(module->binary.elf ? module->binary.id.hex : module->debug.id.hex);
     if (wanted.len && !file->id.hex[0])
-        return search_reject(search, "it has no build id, but the recorded one is %.*s",
+        return search_reject(search, "it has no build id: the recorded one is %.*s",
                              STR_ARG(wanted));
     if (wanted.len)
         return build_id_matches(&file->id, wanted) ||

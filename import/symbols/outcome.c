@@ -1,10 +1,11 @@
 #include "import/symbols/outcome.h"
 
-static const char *first_rejection(const struct symbol_report *report)
+const struct symbol_attempt *symbol_report_find(const struct symbol_report *report,
+                                                enum attempt_outcome outcome)
 {
     VEC_FOR (attempt, &report->attempts)
-        if (attempt->outcome == ATTEMPT_REJECTED)
-            return attempt->reason;
+        if (attempt->outcome == outcome)
+            return attempt;
     return NULL;
 }
 
@@ -14,16 +15,19 @@ struct symbol_note symbol_outcome_note(const struct symbol_outcome *outcome, str
     buffer_clear(detail);
     if (outcome->report->unchecked && outcome->n_resolved) {
         buffer_printf(detail,
-                      "addresses in %.*s were named from a file that has only its name to show "
-                      "that it is the recorded build",
+                      "addresses in %.*s were named from a file that only its name ties to the "
+                      "recorded build",
                       STR_ARG(name));
         return (struct symbol_note){NOTE_DOUBTED, outcome->n_resolved};
     }
-    const char *reason = outcome->report->found ? NULL : first_rejection(outcome->report);
-    if (reason)
-        buffer_printf(detail, "addresses in %.*s have no symbol; a file was rejected, as %s",
-                      STR_ARG(name), reason);
-    else
+    const struct symbol_attempt *rejected = symbol_report_find(outcome->report, ATTEMPT_REJECTED);
+    /* That this machine runs another kernel is no news, and the particulars are for doctor. */
+    if (rejected && !outcome->report->found && !str_starts(str_from(rejected->path), "/proc/")) {
+        struct str reason = str_from(rejected->reason);
+        buffer_printf(detail, "addresses in %.*s have no symbol: a file was refused, as %.*s",
+                      STR_ARG(name), STR_ARG(str_take(reason, str_find_char(reason, ':'))));
+    } else {
         buffer_add_text(detail, "addresses have no symbol; `tracelite doctor` says why");
+    }
     return (struct symbol_note){NOTE_UNRESOLVED, outcome->n_unresolved};
 }

@@ -18,3 +18,7 @@ struct symbol_note {
 /* Replaces `detail`. Modules whose files were merely not found share one wording, and so one note.
  */
 struct symbol_note symbol_outcome_note(const struct symbol_outcome *outcome, struct buffer *detail);
+
+/* The first attempt that ended so, or NULL. */
+const struct symbol_attempt *symbol_report_find(const struct symbol_report *report,
+                                                enum attempt_outcome outcome);

@@ -75,6 +75,20 @@ static void apply_stated_totals(struct builder *b, uint32_t metric, struct funct
     free(replaced);
 }
 
+void rollup_write_functions(const struct builder *b, uint32_t metric, bool inclusive,
+                            const struct function_total *totals, struct table_rows *table,
+                            uint32_t *n_rows)
+{
+    for (uint32_t function = 1; function < b->functions.len; function++) {
+        const struct function_total *t = &totals[function];
+        bool sampled = t->total_samples > 0;
+        if (t->self.present)
+            ADD_ROW(table, ++*n_rows, {metric}, {function},
+                    {inclusive ? NULL_INTEGER : t->self.value}, {t->total}, calls_of(&t->self),
+                    {sampled ? t->self.samples : NULL_INTEGER}, value_nonzero(t->total_samples));
+    }
+}
+
 static void write_functions(struct builder *b, uint32_t metric, const struct function_walk *walk,
                             const struct cost *costs, struct rollup_output *out)
 {
@@ -82,14 +96,7 @@ static void write_functions(struct builder *b, uint32_t metric, const struct fun
         b->metrics.items[b->stored_metrics.items[metric]].declared.kind == METRIC_INCLUSIVE;
     struct function_total *totals = function_walk_totals(walk, costs, inclusive);
     apply_stated_totals(b, metric, totals);
-    for (uint32_t function = 1; function < b->functions.len; function++) {
-        const struct function_total *t = &totals[function];
-        bool sampled = t->total_samples > 0;
-        if (t->self.present)
-            ADD_ROW(out->functions, ++out->n_functions, {metric}, {function},
-                    {inclusive ? NULL_INTEGER : t->self.value}, {t->total}, calls_of(&t->self),
-                    {sampled ? t->self.samples : NULL_INTEGER}, value_nonzero(t->total_samples));
-    }
+    rollup_write_functions(b, metric, inclusive, totals, out->functions, &out->n_functions);
     free(totals);
 }
 

@@ -287,6 +287,10 @@ void metrics_write(struct builder *b, const struct cost *totals, struct row_writ
 /* rollup.c */
 uint32_t rollup_series(struct builder *b, struct series series);
 void rollup_add(struct builder *b, uint32_t series, uint32_t stack, const struct cost *cost);
+/* Appends one metric's rows to function_total. */
+void rollup_write_functions(const struct builder *b, uint32_t metric, bool inclusive,
+                            const struct function_total *totals, struct table_rows *table,
+                            uint32_t *n_rows);
 void rollup_write(struct builder *b, struct row_writer *writer);
 
 /* rows.c: the events and records that are written as they came */
