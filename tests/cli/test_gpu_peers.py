@@ -1,0 +1,94 @@
+"""Where a peer's figure differs from ours, its definition explains the whole difference: given the
+trace as the peer prepares it, our analyzers give its figure."""
+
+import functools
+import gzip
+import json
+import math
+from decimal import Decimal
+
+import pytest
+from support import CORPUS, expected, needs_corpus, rows, sql, write_trace
+
+pytestmark = needs_corpus
+HTA_LAUNCHES = "^cuda(LaunchKernel|LaunchKernelExC|MemcpyAsync|MemsetAsync)$"
+HTA_CAUSES = {"host_wait": "host late", "kernel_wait": "launch gap", "other": "another queue"}
+HTA_CLASSES = {"COMPUTATION": 1, "COMMUNICATION": 2, "MEMORY": 4}
+
+
+def cases(peer):
+    return [
+        pytest.param(row, id=f"{row['file']}-{row['quantity']}-{row['subject']}")
+        for row in expected("kineto")
+        if row["subject"].startswith(peer)
+    ]
+
+
+def prepare_as_hta(events):
+    """Times are cut to whole microseconds, whatever has a stream is GPU work, and the work that
+    the last of several steps launched is dropped."""
+    for e in events:
+        start, end = math.ceil(e["ts"]), math.floor(e["ts"] + e["dur"])
+        e.update(ts=start, dur=end - start)
+        if e["cat"] == "cpu_op" and "stream" in e.get("args", {}):
+            e.update(cat="kernel", args={"device": 0, "stream": e["args"]["stream"]})
+    host = [e for e in events if e["cat"] != "gpu_user_annotation"]
+    steps = sorted(e["ts"] for e in host if e["name"].startswith("ProfilerStep#"))
+    if len(steps) < 2:
+        return host
+    calls = [e for e in host if "correlation" in e.get("args", {}) and "stream" not in e["args"]]
+    kept = {e["args"]["correlation"] for e in calls if e["ts"] < steps[-1]}
+    return [e for e in host if "stream" not in e.get("args", {}) or e["args"]["correlation"] in kept]
+
+
+@pytest.fixture(scope="module")
+def as_hta(tmp_path_factory):
+    @functools.cache
+    def prepared(file):
+        trace = json.loads(gzip.decompress((CORPUS / "kineto" / file).read_bytes()), parse_float=Decimal)
+        events = prepare_as_hta([e for e in trace["traceEvents"] if e["ph"] == "X"])
+        events = json.loads(json.dumps(events, default=float))
+        return write_trace(tmp_path_factory.mktemp("hta") / "trace.json", events)
+
+    return prepared
+
+
+def hta_figure(trace, quantity, subject):
+    if quantity.startswith("idle_") and quantity != "idle_ns":
+        key = (int(subject.split()[-1]), HTA_CAUSES[quantity[len("idle_") : -len("_ns")]])
+        table = rows("analyze", "queue-idle", trace)
+        return sum(row["idle_ns"] for row in table if (row["queue"], row["cause"]) == key)
+    if quantity in ("launches", "launch_delay_ns"):
+        table = rows("analyze", "launches", trace, "--focus", HTA_LAUNCHES)
+        return sum(row["calls" if quantity == "launches" else "queue_ns"] for row in table)
+    if quantity == "kernel_type_ns":
+        classes = sum(HTA_CLASSES[name] for name in subject.split(" overlapping "))
+        cover = "interval_cover((SELECT ops FROM device_timeline))"
+        return sql(trace, f"SELECT dur_ns FROM {cover} WHERE classes = {classes}")[0][0]
+    if quantity == "gpu_ops" and subject:
+        return next(r["gpu_ops"] for r in rows("analyze", "ranges", trace) if r["name"] == subject)
+    if quantity == "gpu_ops":
+        return sum(row["ops"] for row in rows("analyze", "queues", trace))
+    if quantity == "overlap_pct":
+        return round(rows("analyze", "overlap", trace)[0]["overlap_pct"] or 0, 2)
+    (device,) = rows("gpu", trace)
+    return {**device, "non_compute_ns": device["busy_ns"] - device["compute_ns"]}[quantity]
+
+
+@pytest.mark.parametrize("row", cases("hta"))
+def test_holistic_trace_analysis(as_hta, row):
+    subject = row["subject"].removeprefix("hta").strip()
+    assert hta_figure(as_hta(row["file"]), row["quantity"], subject) == float(row["value"])
+
+
+@pytest.mark.parametrize("row", cases("tracelens"))
+def test_tracelens_differs_only_by_its_floating_point_times(row):
+    (device,) = rows("gpu", CORPUS / "kineto" / row["file"])
+    assert device[row["quantity"].removeprefix("gpu_")] == pytest.approx(int(row["value"]), abs=100)
+
+
+@pytest.mark.parametrize("row", cases("tb_plugin"))
+def test_the_tensorboard_plugins_kernel_table_is_ours(row):
+    column = "calls" if row["quantity"] == "kernels" else "total_ns"
+    table = rows("analyze", "kernels", CORPUS / "kineto" / row["file"])
+    assert sum(kernel[column] for kernel in table) == int(row["value"])
