@@ -6,14 +6,14 @@
 -- @column title text  What is wrong.
 -- @column saving_ns integer ns  What it could save, at most; never more than the run.
 -- @column saving_pct real percent  That as a share of the run, or of the profile.
--- @column evidence text  What was measured.
--- @column advice text  What to try.
+-- @column evidence text prose  What was measured.
+-- @column advice text prose  What to try.
 -- @column see text minor  The analyzer that shows more.
 CREATE TEMP TABLE finding AS
 WITH whole AS (
     SELECT coalesce((SELECT max(duration_ns, coalesce((SELECT max(span_ns) FROM device_time), 0)) FROM scope_run),
                     (SELECT max(total / scale) FROM scope_metric WHERE side = 'device' AND unit = 'ns')) AS run_ns,
-           (SELECT metric_value(100 / metric_share(1)) FROM scope_metric WHERE id = scope_metric() AND unit = 'ns') AS profile_ns
+           (SELECT metric_value(metric_total(id)) FROM scope_metric WHERE id = scope_metric() AND unit = 'ns') AS profile_ns
 ), timed AS (
     SELECT * FROM finding_pageable_copies
     UNION ALL SELECT * FROM finding_blocking_copies

@@ -1,6 +1,6 @@
 -- kernel-counters: hardware counters and derived figures, by kernel.
 -- @needs kernel-counters
--- @param counter text =  Only counters whose name holds this, in any letter case.
+-- @param counter text = NULL  Only counters whose name holds this, in any letter case.
 -- @column name text  The kernel's full name.
 -- @column counter text  The collector's name for the figure.
 -- @column counter_unit text  And for its unit.

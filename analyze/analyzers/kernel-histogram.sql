@@ -1,6 +1,6 @@
 -- kernel-histogram: how the run times of kernels are spread, in bins of equal ratio.
 -- @needs gpu-ops
--- @param name text =  A kernel's full or short name; all kernels without it.
+-- @param name text = NULL  A kernel's full or short name; all kernels without it.
 -- @param bins integer = 20  At most this many.
 -- @column low_ns integer ns  The bin holds launches at least this long.
 -- @column high_ns integer ns  And shorter than this.

@@ -16,9 +16,9 @@ WITH own AS MATERIALIZED (
     SELECT frame_function(stack_innermost(key1, 'operator')) AS function, sum(total) AS gpu_ns, sum(count) AS ops
     FROM grouped((SELECT pack(stack, dur_ns) FROM scope_gpu_op), 1) GROUP BY 1
 ), host AS MATERIALIZED (
-    SELECT * FROM metric_functions('host_time')
+    SELECT * FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'host_time'))
     WHERE function IN (SELECT frame_function(id) FROM scope_frame WHERE kind = 'operator')
-), device AS MATERIALIZED (SELECT * FROM metric_functions('gpu_time'))
+), device AS MATERIALIZED (SELECT * FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'gpu_time')))
 SELECT function_name(function) AS name, host.calls, coalesce(own.gpu_ns, 0) AS gpu_self_ns,
        coalesce(device.total, 0) AS gpu_total_ns,
        100.0 * coalesce(own.gpu_ns, 0) / (SELECT sum(gpu_ns) FROM own) AS gpu_pct,

@@ -26,7 +26,7 @@ spread AS MATERIALIZED (
                         (SELECT pack(rank, ts_ns, dur_ns, rowid) FROM rank_step WHERE rank IN (SELECT rank FROM scope_device)))
     GROUP BY window_id
 )
-SELECT s.rank, iif(label GLOB '*#[0-9]*', CAST(substr(label, instr(label, '#') + 1) AS INTEGER), ordinal) AS step,
+SELECT s.rank, step_number(label, ordinal) AS step,
        ts_ns, dur_ns,
        CASE WHEN min(dur_ns - median_ns > allowed_ns) OVER (PARTITION BY s.rank ORDER BY ordinal) THEN 'warm-up'
             WHEN abs(dur_ns - median_ns) > allowed_ns THEN 'outlier' END AS mark,

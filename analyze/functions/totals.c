@@ -34,10 +34,8 @@ static void add_total(struct scope *scope, struct cells *rows, uint32_t id,
                       cell_maybe((struct maybe){t->total_samples, sampled}));
 }
 
-static bool fill_functions(struct scope *scope, sqlite3_value **arguments, struct cells *rows,
-                           struct error *err)
+static void list_functions(struct scope *scope, struct cells *rows)
 {
-    (void)arguments, (void)err;
     const struct names *names = scope_frames(scope);
     uint32_t *function_of_frame = NEW_ARRAY(uint32_t, names->frames.len);
     for (size_t frame = 1; frame < names->frames.len; frame++)
@@ -48,7 +46,28 @@ static bool fill_functions(struct scope *scope, sqlite3_value **arguments, struc
         add_total(scope, rows, function, &totals[function]);
     free(totals);
     free(function_of_frame);
+}
+
+static bool fill_functions(struct scope *scope, sqlite3_value **arguments, struct cells *rows,
+                           struct error *err)
+{
+    (void)arguments, (void)err;
+    list_functions(scope, rows);
     return true;
+}
+
+/* Selects the metric for just this listing. */
+static bool fill_metric_functions(struct scope *scope, sqlite3_value **arguments,
+                                  struct cells *rows, struct error *err)
+{
+    uint32_t id = value_id(arguments[0], scope->metrics.len + 1);
+    if (!id)
+        return true;
+    const char *selected = scope->metric->name;
+    if (!scope_select_metric(scope, scope->metrics.items[id - 1].name, err))
+        return false;
+    list_functions(scope, rows);
+    return scope_select_metric(scope, selected, err);
 }
 
 struct place {
@@ -158,6 +177,8 @@ void totals_functions_register(sqlite3 *db, struct scope *scope)
     static const struct table_function tables[] = {
         {"filtered_functions", "function, self, total, calls, self_samples, total_samples", NULL,
          fill_functions},
+        {"metric_functions", "function, self, total, calls, self_samples, total_samples", "metric",
+         fill_metric_functions},
         {"group_totals", "frame, self, total, calls, self_samples, total_samples", "by",
          fill_groups},
         {"call_edges", "caller, callee, value, calls", NULL, fill_edges},

@@ -188,7 +188,7 @@ static bool is_chosen(struct search *search, uint32_t frame, struct maybe number
     return chosen;
 }
 
-static int64_t step_number(struct str label, int64_t ordinal)
+int64_t step_number(struct str label, int64_t ordinal)
 {
     size_t digits = 0;
     while (digits < label.len && char_is_digit(label.ptr[label.len - 1 - digits]))

@@ -25,3 +25,6 @@ struct time_extent scope_time_extent(struct scope *scope);
 
 struct windows;
 void windows_free(struct windows *windows);
+
+/* The number that ends a step's label, or else its ordinal in its rank. */
+int64_t step_number(struct str label, int64_t ordinal);

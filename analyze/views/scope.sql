@@ -21,6 +21,7 @@
 --   frame_label(frame)           the name with its serial number: ProfilerStep#7
 --   function_name(function), function_short_name(function), function_module(function)
 --   string_text(string)
+--   step_number(label, ordinal)  as --step takes it
 -- Tracks
 --   track_rank(track), track_kind(track), track_device(track) (the id of a device)
 --   track_label(track)           "python 4211", "GPU 0 stream 7"
@@ -34,6 +35,7 @@
 --   metric_weights(metric)       the same, of any metric
 --   track_totals                 track, value, samples, calls
 --   scope_function (a view)      function, self, total, calls, self_samples, total_samples
+--   metric_functions(metric)     the same for any metric
 --   group_totals(by)             frame, self, total, calls; by 'module', 'file' or 'line'
 --   call_tree(direction, min_pct)  id, parent, depth, function, self, total, samples, calls, pruned
 --   call_edges                   caller, callee (functions), value, calls
