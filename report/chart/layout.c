@@ -159,7 +159,7 @@ struct drawing chart_lay_out(const struct chart *chart, struct chart_size size)
     struct plot plot = {.chart = chart, .drawing = &drawing};
     double margin = size.standalone ? 6 : 0;
     struct box rest = {margin, margin, drawing.width - 2 * margin, 0};
-    if (size.standalone)
+    if (size.standalone && *chart->title)
         rest.y = 4 + add_heading(&plot, chart->title, (struct font){13, .bold = true}, text_pen,
                                  rest, ALIGN_LEFT);
     rest.y = plot_add_legend(&plot, rest.x, rest.y, rest.width);

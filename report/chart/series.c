@@ -168,7 +168,7 @@ struct placed {
 static const char *coordinate_text(struct arena *arena, const struct chart_axis *axis, double value)
 {
     if (axis->names.len)
-        return axis->names.items[(size_t)fmax(0, fmin(value, (double)axis->names.len - 1))];
+        return axis->names.items[(size_t)fmax(0, fmin(round(value), (double)axis->names.len - 1))];
     return arena_copy(arena, str_from(axis_value_text(axis, value).text)).ptr;
 }
 
@@ -183,7 +183,7 @@ static const char *tooltip(struct plot *plot, const struct placed *placed)
     case SERIES_COLUMNS:
         value = where;
         where = x->names.len
-                    ? coordinate_text(arena, x, point->high)
+                    ? coordinate_text(arena, x, (point->low + point->high) / 2)
                     : arena_printf(arena, "%s to %s", coordinate_text(arena, x, point->low),
                                    coordinate_text(arena, x, point->high));
         break;

@@ -1,0 +1,16 @@
+-- report-heading: what names a run at the top of its report.
+-- @column name     text     The run's name.
+-- @column labels   text     Its labels, as "name=value, ...".
+-- @column formats  text     Of its sources.
+-- @column filtered integer  1 if a filter is set.
+-- @column start_ns integer timestamp  Where the time axes of its charts begin.
+-- @column duration_ns integer ns  Wall time.
+-- @column ranks    integer count  How many.
+-- @column threads  integer count  How many.
+SELECT name,
+       (SELECT group_concat(name || '=' || value, ', ') FROM scope_label) AS labels,
+       (SELECT group_concat(format, ', ') FROM (SELECT DISTINCT format FROM scope_source)) AS formats,
+       scope_is_filtered() AS filtered, start_ns, duration_ns,
+       (SELECT count(DISTINCT rank) FROM scope_track) AS ranks,
+       (SELECT count(*) FROM scope_track WHERE kind = 'thread') AS threads
+FROM scope_run;

@@ -1,0 +1,41 @@
+/* Each makes a chart from analyzers' results; see `struct named_chart`. */
+#pragma once
+
+#include "report/chart/chart.h"
+#include "report/run/results.h"
+
+/* ranking_charts.c */
+struct chart *hotspots_chart(struct results *results, size_t rows);
+struct chart *modules_chart(struct results *results, size_t rows);
+struct chart *threads_chart(struct results *results, size_t rows);
+struct chart *kernels_chart(struct results *results, size_t rows);
+struct chart *operators_chart(struct results *results, size_t rows);
+struct chart *api_chart(struct results *results, size_t rows);
+struct chart *copies_chart(struct results *results, size_t rows);
+
+/* kernel_charts.c */
+struct chart *kernel_times_chart(struct results *results, size_t rows);
+struct chart *kernel_histogram_chart(struct results *results, size_t rows);
+struct chart *occupancy_chart(struct results *results, size_t rows);
+struct chart *roofline_chart(struct results *results, size_t rows);
+
+/* device_charts.c */
+struct chart *breakdown_chart(struct results *results, size_t rows);
+struct chart *idle_chart(struct results *results, size_t rows);
+struct chart *utilization_chart(struct results *results, size_t rows);
+struct chart *ranks_chart(struct results *results, size_t rows);
+struct chart *steps_chart(struct results *results, size_t rows);
+
+/* time_charts.c */
+struct chart *activity_chart(struct results *results, size_t rows);
+struct chart *memory_chart(struct results *results, size_t rows);
+struct chart *counters_chart(struct results *results, size_t rows);
+
+enum { TIME_BUCKETS = 120 };
+
+/* A chart whose x is the time since the run's start, which is returned in `start_ns`. */
+struct chart *chart_over_time(struct results *results, const char *title, int64_t *start_ns);
+/* Where on such a chart a row with ts_ns and dur_ns lies: its `low` and `high`. */
+struct chart_point bucket_point(const struct table *buckets, size_t row, int64_t start_ns);
+/* A metric in words: host_time is "Host time". */
+const char *metric_heading(struct arena *arena, const char *metric);

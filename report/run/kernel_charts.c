@@ -1,0 +1,143 @@
+/* Charts of single kernels: their run times, their occupancy, and the roofline. */
+#include <math.h>
+
+#include "report/run/charts.h"
+
+static struct str kernel_label(const struct table *table, size_t row)
+{
+    struct str name = table_str(table, row, "short_name");
+    return name.len ? name : table_str(table, row, "name");
+}
+
+/* Rows that share a short name are told apart by their place in the table. */
+static double add_kernel_row(struct chart *chart, const struct table *table, size_t row,
+                             size_t rows)
+{
+    struct str name = kernel_label(table, row);
+    size_t earlier = 0, alike = 0;
+    for (size_t i = 0; i < MIN(rows, table->n_rows); i++) {
+        alike += str_equal(name, kernel_label(table, i));
+        earlier = i == row ? alike : earlier;
+    }
+    if (alike > 1)
+        name = str_from(arena_printf(&chart->arena, "%.*s (%zu)", STR_ARG(name), earlier));
+    return chart_add_name(chart, &chart->y, name);
+}
+
+struct chart *kernel_times_chart(struct results *results, size_t rows)
+{
+    const struct table *kernels = results_top(results, "kernels");
+    struct chart *chart = chart_new("Run times of the top kernels");
+    chart->caption =
+        "The dot is the median, the band reaches the 95th percentile, and the line runs "
+        "from the shortest launch to the longest.";
+    chart->x = (struct chart_axis){"Time of one launch", UNIT_NS, .logarithmic = true};
+    struct chart_series *ranges = chart_add_series(chart, NULL, SERIES_RANGES, INK_GREEN);
+    for (size_t row = 0; row < MIN(rows, kernels->n_rows); row++) {
+        double median = table_real(kernels, row, "median_ns"),
+               calls = table_real(kernels, row, "calls");
+        if (median <= 0)
+            continue;
+        chart_add_point(ranges,
+                        (struct chart_point){
+                            median, add_kernel_row(chart, kernels, row, rows),
+                            table_real(kernels, row, "min_ns"), table_real(kernels, row, "max_ns"),
+                            median, fmax(median, table_real(kernels, row, "p95_ns")),
+                            .label = calls > 0 ? arena_printf(&chart->arena, "%s ×",
+                                                              unit_format(calls, UNIT_COUNT).text)
+                                               : NULL});
+    }
+    return chart;
+}
+
+struct chart *kernel_histogram_chart(struct results *results, size_t rows)
+{
+    (void)rows;
+    const struct parameter parameters[] = {
+        {"name", cell_text(str_from(results->kernel ? results->kernel : ""))},
+        {"bins", cell_integer(36)},
+        {NULL}};
+    const struct table *bins = results_all(results, "kernel-histogram", parameters);
+    struct chart *chart = chart_new("Run times of all kernels");
+    if (results->kernel)
+        chart->title = chart_text(
+            chart, str_from(arena_printf(&chart->arena, "Run times of %s", results->kernel)));
+    chart->x = (struct chart_axis){"Time of one launch", UNIT_NS};
+    chart->y = (struct chart_axis){"Launches", UNIT_COUNT};
+    struct chart_series *columns = chart_add_series(chart, NULL, SERIES_COLUMNS, INK_GREEN);
+    for (size_t row = 0; row < bins->n_rows; row++)
+        chart_add_point(columns, (struct chart_point){.y = table_real(bins, row, "calls"),
+                                                      .low = table_real(bins, row, "low_ns"),
+                                                      .high = table_real(bins, row, "high_ns")});
+    /* Across less than a decade the bins are nearly even, and a plain axis has more ticks. */
+    chart->x.fit = true;
+    chart->x.logarithmic =
+        table_real(bins, bins->n_rows - 1, "high_ns") > 10 * table_real(bins, 0, "low_ns");
+    return chart;
+}
+
+struct chart *occupancy_chart(struct results *results, size_t rows)
+{
+    const struct table *kernels = results_top(results, "occupancy");
+    struct chart *chart = chart_new("Occupancy of the top kernels");
+    chart->caption = "Beside each bar is what limits it.";
+    chart->x = (struct chart_axis){"Resident warps, of the most that the device holds",
+                                   UNIT_PERCENT, .reach = 100};
+    struct chart_series *bars = chart_add_series(chart, NULL, SERIES_BARS, INK_SKY);
+    for (size_t row = 0; row < MIN(rows, kernels->n_rows); row++) {
+        double occupancy = table_real(kernels, row, "occupancy_pct");
+        struct str limiter = table_str(kernels, row, "limiter");
+        if (str_is(limiter, "none"))
+            limiter.len = 0;
+        if (table_has(kernels, row, "occupancy_pct"))
+            chart_add_point(bars,
+                            (struct chart_point){
+                                occupancy, add_kernel_row(chart, kernels, row, rows),
+                                .label = arena_printf(&chart->arena, "%.0f%%%s%.*s", occupancy,
+                                                      limiter.len ? " · " : "", STR_ARG(limiter))});
+    }
+    return chart;
+}
+
+static void add_roof(struct chart *chart, const struct chart_series *dots, double peak_flops,
+                     double peak_bandwidth)
+{
+    if (peak_flops <= 0 || peak_bandwidth <= 0 || !dots->points.len)
+        return;
+    double ridge = peak_flops / peak_bandwidth, left = ridge / 3, right = ridge * 3;
+    VEC_FOR (dot, &dots->points) {
+        left = fmin(left, dot->x);
+        right = fmax(right, dot->x);
+    }
+    left = pow(10, floor(log10(left)));
+    right = pow(10, ceil(log10(right)));
+    const char *name =
+        arena_printf(&chart->arena, "Peak: %s, %.3g TFLOP/s",
+                     unit_format(peak_bandwidth, UNIT_BYTES_PER_SECOND).text, peak_flops / 1e12);
+    struct chart_series *roof = chart_add_series(chart, name, SERIES_LINE, INK_MUTED);
+    chart_add_point(roof, (struct chart_point){left, left * peak_bandwidth});
+    chart_add_point(roof, (struct chart_point){ridge, peak_flops});
+    chart_add_point(roof, (struct chart_point){right, peak_flops});
+}
+
+struct chart *roofline_chart(struct results *results, size_t rows)
+{
+    const struct table *kernels = results_top(results, "roofline");
+    struct chart *chart = chart_new("Roofline");
+    chart->caption =
+        "A kernel under the slope is bound by memory, and one under the flat by compute.";
+    chart->x =
+        (struct chart_axis){"FLOP for each byte of memory traffic", UNIT_NONE, .logarithmic = true};
+    chart->y = (struct chart_axis){"FLOP/s", UNIT_COUNT, .logarithmic = true};
+    struct chart_series *dots = chart_add_series(chart, NULL, SERIES_DOTS, INK_GREEN);
+    for (size_t row = 0; row < MIN(rows, kernels->n_rows); row++) {
+        struct chart_point dot = {table_real(kernels, row, "intensity"),
+                                  table_real(kernels, row, "flops_per_second"),
+                                  .label = chart_text(chart, kernel_label(kernels, row))};
+        if (dot.x > 0 && dot.y > 0)
+            chart_add_point(dots, dot);
+    }
+    add_roof(chart, dots, table_real(kernels, 0, "peak_flops"),
+             table_real(kernels, 0, "peak_bytes_per_second"));
+    return chart;
+}

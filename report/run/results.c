@@ -1,0 +1,74 @@
+#include "report/run/results.h"
+
+struct result {
+    const char *analyzer;
+    char *metric;
+    size_t limit;
+    struct table *table;
+};
+
+static const struct table *find_or_run(struct results *results, const char *analyzer,
+                                       const struct parameter *parameters, size_t limit)
+{
+    static const struct table nothing;
+    struct str metric = str_from(query_metric(results->query).name);
+    VEC_FOR (result, &results->cache)
+        if (strcmp(result->analyzer, analyzer) == 0 && str_is(metric, result->metric) &&
+            (!result->limit || result->limit == limit))
+            return result->table;
+    if (error_is_set(results->err) || !query_can_run(results->query, analyzer))
+        return &nothing;
+    struct table *table = query_table(results->query, analyzer, parameters, limit, results->err);
+    if (!table)
+        return &nothing;
+    VEC_PUSH(&results->cache, (struct result){analyzer, str_dup(metric), limit, table});
+    return table;
+}
+
+const struct table *results_all(struct results *results, const char *analyzer,
+                                const struct parameter *parameters)
+{
+    return find_or_run(results, analyzer, parameters, 0);
+}
+
+const struct table *results_top(struct results *results, const char *analyzer)
+{
+    return find_or_run(results, analyzer, NULL, results->top_rows + 1);
+}
+
+void results_free(struct results *results)
+{
+    VEC_FOR (result, &results->cache) {
+        free(result->metric);
+        table_free(result->table);
+    }
+    VEC_FREE(&results->cache);
+}
+
+struct table *table_excerpt(const struct table *table, const char *columns, size_t n_rows)
+{
+    struct column *chosen = NEW_ARRAY(struct column, table->n_columns);
+    size_t count = 0;
+    for (struct str names = str_from(columns); names.len && count < table->n_columns;) {
+        struct str name = str_next_word(&names);
+        for (size_t i = 0; i < table->n_columns; i++)
+            if (str_is(name, table->columns[i].name))
+                chosen[count++] = table->columns[i];
+    }
+    struct table *excerpt = table_new(chosen, count);
+    struct cell *cells = NEW_ARRAY(struct cell, count);
+    for (size_t row = 0; row < MIN(n_rows, table->n_rows); row++) {
+        for (size_t i = 0; i < count; i++)
+            cells[i] = *table_cell(table, row, chosen[i].name);
+        table_add_row(excerpt, cells);
+    }
+    free(cells);
+    free(chosen);
+    return excerpt;
+}
+
+enum unit table_unit(const struct table *table, const char *column)
+{
+    int index = columns_find(table->columns, table->n_columns, column);
+    return index < 0 ? UNIT_NONE : table->columns[index].unit;
+}
