@@ -7,8 +7,8 @@
  * A field of an unexpected wire type reads as 0 or as empty. */
 #pragma once
 
+#include "base/bytes.h"
 #include "base/input.h"
-#include "import/readers/bytes.h"
 
 enum protobuf_wire { WIRE_VARINT, WIRE_FIXED64, WIRE_BYTES, WIRE_FIXED32 = 5 };
 

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "base/vec.h"
 #include "import/formats/nvidia_db/activity.h"
-#include "import/readers/bytes.h"
 #include "import/readers/gpu_names.h"
 
 static const char *const runtime_functions[] = {

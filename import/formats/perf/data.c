@@ -4,10 +4,10 @@
  * guests' symbols. */
 #include <linux/perf_event.h>
 
+#include "base/bytes.h"
 #include "import/formats/perf/data_records.h"
 #include "import/formats/perf/data_stacks.h"
 #include "import/formats/perf/names.h"
-#include "import/readers/bytes.h"
 
 enum { MISC_FILTERED_BY_BPF = 1 << 15 };
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
-#include "import/readers/bytes.h"
+#include "base/bytes.h"
 
 /* Bits that older copies of the kernel's header lack. */
 enum { FORMAT_LOST = 1 << 4, BRANCH_HW_INDEX = 1 << 17, BRANCH_COUNTERS = 1 << 19 };

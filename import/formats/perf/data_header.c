@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <linux/perf_event.h>
 
+#include "base/bytes.h"
 #include "import/formats/perf/names.h"
-#include "import/readers/bytes.h"
 #include "import/symbols/elf_file.h"
 #include "import/symbols/symbols.h"
 

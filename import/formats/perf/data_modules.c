@@ -8,8 +8,8 @@
 #include <time.h>
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "import/formats/perf/names.h"
-#include "import/readers/bytes.h"
 #include "import/symbols/elf_file.h"
 #include "import/symbols/outcome.h"
 

@@ -6,7 +6,7 @@
 #include <zstd.h>
 
 #include "base/buffer.h"
-#include "import/readers/bytes.h"
+#include "base/bytes.h"
 
 /* Past this, the older half of what is held goes out, round or no round. */
 #define MAX_HELD_BYTES ((size_t)512 << 20)

@@ -2,7 +2,7 @@
 
 #include <linux/perf_event.h>
 
-#include "import/readers/bytes.h"
+#include "base/bytes.h"
 
 struct perf_callee {
     uint64_t address;

@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <linux/perf_event.h>
 
-#include "import/readers/bytes.h"
+#include "base/bytes.h"
 
 /* A process is still sampled for a moment after its exit, so its mappings go only this much later.
  */

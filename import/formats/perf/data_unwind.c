@@ -5,7 +5,7 @@
 #include <dwarf.h>
 #include <linux/perf_event.h>
 
-#include "import/readers/bytes.h"
+#include "base/bytes.h"
 
 enum { MAX_REGISTERS = 33, MAX_FRAMES = 8192, MAX_OPERANDS = 16 };
 

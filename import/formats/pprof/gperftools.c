@@ -1,10 +1,10 @@
 /* gperftools' binary CPU profile, which pprof calls legacy: `CPUPROFILE=out.prof ./app`, linked
  * with -lprofiler. It is machine words, then the text of /proc/self/maps. There are no times and
  * no names: frames keep their module and offset. */
+#include "base/bytes.h"
 #include "base/id_map.h"
 #include "base/vec.h"
 #include "import/importer.h"
-#include "import/readers/bytes.h"
 
 enum { HEADER_PERIOD_US = 3, HEADER_WORDS = 5 };
 
