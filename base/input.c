@@ -204,9 +204,13 @@ void input_advance(struct input *in, size_t count)
 static char choose_line_end(struct input *in)
 {
     struct str head = input_peek(in, READ_BYTES);
+    /* A quoted cell may hold an LF, and the last byte may be half of a CRLF. */
+    size_t first_feed = str_find_char(head, '\n');
+    head.len -= head.len > 0;
     size_t first_return = str_find_char(head, '\r');
-    bool returns_only =
-        first_return != STR_NOT_FOUND && first_return + 1 < head.len && !str_contains(head, "\n");
+    bool returns_only = first_return != STR_NOT_FOUND && first_return + 1 < first_feed &&
+                        (first_feed == STR_NOT_FOUND ||
+                         str_find_last_char(head, '\n') < str_find_last_char(head, '\r'));
     return returns_only ? '\r' : '\n';
 }
 
