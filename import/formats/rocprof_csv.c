@@ -129,8 +129,6 @@ static void read_counter(void *context, struct delimited *table)
                                      .name = delimited_text(table, COUNTER_NAME)};
     if (delimited_real(table, delimited_text(table, COUNTER_VALUE), &counter.value))
         kernel_figures_add(&results->figures, results->b, &counter);
-    else
-        delimited_reject(table, "no number under \"Counter_Value\"");
 }
 
 enum { DISPATCHED = DISPATCH_COLUMNS };

@@ -100,15 +100,9 @@ static struct maybe copied_cost(struct delimited *table, size_t column)
 {
     struct str text = delimited_text(table, column);
     text = str_trim(str_next_field(&text, '('));
-    str_cut_suffix(&text, "\xc2\xa0");
+
     return delimited_convert(table, text, is_in_milliseconds(table) ? MEASURE_TIME : MEASURE_NUMBER,
                              STR("ms"));
-}
-
-static void skip_gaps(struct str *text)
-{
-    while (str_cut_prefix(text, " ") || str_cut_prefix(text, "\xc2\xa0"))
-        continue;
 }
 
 /* In a tree the name follows a bar for each level, and a + or a -. */
@@ -124,10 +118,9 @@ static void read_copied(void *context, struct delimited *table)
         return;
     }
     for (; str_cut_prefix(&name, "|"); depth++)
-        skip_gaps(&name);
-    skip_gaps(&name);
+        name = str_trim_start(name);
     bool is_tree = str_cut_prefix(&name, "+") || str_cut_prefix(&name, "-") || depth;
-    skip_gaps(&name);
+    name = str_trim_start(name);
     struct metric metric = is_in_milliseconds(table)
                                ? (struct metric){.name = STR("cpu_time"), .unit = UNIT_NS}
                                : (struct metric){.name = STR("cpu"), .unit = UNIT_COUNT};

@@ -85,7 +85,7 @@ struct maybe delimited_convert(struct delimited *table, struct str text, enum me
 /* Gives a column its measure for delimited_integer(), and its unit unless the file has one. */
 void delimited_declare(struct delimited *table, size_t column, enum measure measure,
                        const char *unit);
-/* The number as written, whatever unit follows it. False, and no note, for other text. */
+/* The number as written, whatever unit follows it. Other text is noted as skipped. */
 bool delimited_real(struct delimited *table, struct str text, double *value);
 
 /* Notes something about the current row. */

@@ -2,32 +2,33 @@
 
 enum meaning { DRAM_BYTES, FLOPS, ACHIEVED_OCCUPANCY, THEORETICAL_OCCUPANCY };
 
-#define NAME(literal)                \
-    {                                \
-        literal, sizeof(literal) - 1 \
-    }
-
 static const struct {
-    struct str name;
+    const char *name; /* in lower case, without blanks and underscores */
     enum meaning meaning;
     double factor;
 } known_counters[] = {
-    {NAME("FetchSize"), DRAM_BYTES, 1024},
-    {NAME("WriteSize"), DRAM_BYTES, 1024},
-    {NAME("FETCH_SIZE"), DRAM_BYTES, 1024},
-    {NAME("WRITE_SIZE"), DRAM_BYTES, 1024},
-    {NAME("dram_read_bytes"), DRAM_BYTES, 1},
-    {NAME("dram_write_bytes"), DRAM_BYTES, 1},
-    {NAME("flop_count_hp"), FLOPS, 1},
-    {NAME("flop_count_sp"), FLOPS, 1},
-    {NAME("flop_count_dp"), FLOPS, 1},
-    {NAME("achieved_occupancy"), ACHIEVED_OCCUPANCY, 100},
-    {NAME("OccupancyPercent"), ACHIEVED_OCCUPANCY, 1},
-    {NAME("EU Threads Occupancy"), ACHIEVED_OCCUPANCY, 1},
-    {NAME("XVE Threads Occupancy"), ACHIEVED_OCCUPANCY, 1},
-    {NAME("Peak EU Threads Occupancy"), THEORETICAL_OCCUPANCY, 1},
-    {NAME("Peak XVE Threads Occupancy"), THEORETICAL_OCCUPANCY, 1},
+    {"fetchsize", DRAM_BYTES, 1024},
+    {"writesize", DRAM_BYTES, 1024},
+    {"dramreadbytes", DRAM_BYTES, 1},
+    {"dramwritebytes", DRAM_BYTES, 1},
+    {"flopcounthp", FLOPS, 1},
+    {"flopcountsp", FLOPS, 1},
+    {"flopcountdp", FLOPS, 1},
+    {"achievedoccupancy", ACHIEVED_OCCUPANCY, 100},
+    {"occupancypercent", ACHIEVED_OCCUPANCY, 1},
+    {"euthreadsoccupancy", ACHIEVED_OCCUPANCY, 1},
+    {"xvethreadsoccupancy", ACHIEVED_OCCUPANCY, 1},
+    {"peakeuthreadsoccupancy", THEORETICAL_OCCUPANCY, 1},
+    {"peakxvethreadsoccupancy", THEORETICAL_OCCUPANCY, 1},
 };
+
+static bool is_spelling_of(struct str name, const char *known_name)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (name.ptr[i] != ' ' && name.ptr[i] != '_' && (name.ptr[i] | 0x20) != *known_name++)
+            return false;
+    return !*known_name;
+}
 
 static void add_derived(const struct kernel_figures *figures, struct builder *b, const char *name,
                         const char *unit, double value)
@@ -70,8 +71,7 @@ void kernel_figures_add(struct kernel_figures *figures, struct builder *b,
     figures->kernel = counter->frame;
     figures->correlation = counter->correlation;
     for (size_t i = 0; i < COUNT_OF(known_counters); i++)
-        if (counter->name.len == known_counters[i].name.len &&
-            str_is_nocase(counter->name, known_counters[i].name.ptr))
+        if (is_spelling_of(counter->name, known_counters[i].name))
             derive(figures, b, known_counters[i].meaning,
                    counter->value * known_counters[i].factor);
     /* nvprof's fraction has the very name that analyzers read as a percentage. */

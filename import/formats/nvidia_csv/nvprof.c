@@ -113,8 +113,6 @@ static void read_counter_row(void *context, struct delimited *table)
                                      .unit = str_skip(value, digits_end)};
     if (delimited_real(table, value, &counter.value))
         kernel_figures_add(&output->figures, output->b, &counter);
-    else
-        delimited_note(table, NOTE_SKIPPED, "metrics whose values are words were left out");
 }
 
 static const struct delimited_column gpu_trace_columns[] = {GPU_TRACE_COLUMNS(NULL, "Stream")};

@@ -121,8 +121,31 @@ static void end_line(struct cells *cells)
         cells->list.len--;
 }
 
+/* Text that went through a web page or an editor: no-break spaces, full-width digits. */
+static struct str plain_line(struct buffer *plain, struct str line)
+{
+    if (str_find_char(line, '\xc2') == STR_NOT_FOUND &&
+        str_find_char(line, '\xe2') == STR_NOT_FOUND &&
+        str_find_char(line, '\xef') == STR_NOT_FOUND)
+        return line;
+    buffer_clear(plain);
+    while (line.len) {
+        if (str_cut_prefix(&line, "\xc2\xa0") || str_cut_prefix(&line, "\xe2\x80\xaf") ||
+            str_cut_prefix(&line, "\xe2\x80\x89")) {
+            buffer_add_char(plain, ' ');
+            continue;
+        }
+        bool is_wide_digit =
+            line.len > 2 && str_starts(line, "\xef\xbc") && (unsigned char)line.ptr[2] - 0x90U < 10;
+        buffer_add_char(plain, (char)(is_wide_digit ? '0' + (line.ptr[2] & 0xf) : line.ptr[0]));
+        line = str_skip(line, is_wide_digit ? 3 : 1);
+    }
+    return buffer_str(plain);
+}
+
 void cells_split(struct cells *cells, struct str line, const struct cell_style *style)
 {
+    line = plain_line(&cells->plain, line);
     begin_line(cells, line);
     if (line.len && style->separator)
         split_separated(cells, line, style->separator);
@@ -131,7 +154,7 @@ void cells_split(struct cells *cells, struct str line, const struct cell_style *
     end_line(cells);
 }
 
-void cells_split_unquoted(struct cells *cells, struct str line, const struct cell_style *style)
+static void split_unquoted(struct cells *cells, struct str line, const struct cell_style *style)
 {
     const char *start = line.ptr, *end = start + line.len;
     size_t depth = 0;
@@ -150,10 +173,35 @@ void cells_split_unquoted(struct cells *cells, struct str line, const struct cel
     end_line(cells);
 }
 
+static void split_rejoined(struct cells *cells, const struct cell_style *style)
+{
+    buffer_clear(&cells->rejoined);
+    VEC_FOR (cell, &cells->list) {
+        buffer_printf(&cells->rejoined, "%*s", (int)cell->indent, "");
+        buffer_add(&cells->rejoined, cell->text);
+        buffer_add_char(&cells->rejoined, style->separator);
+    }
+    cells_split(cells, buffer_str(&cells->rejoined), style);
+}
+
+void cells_mend(struct cells *cells, struct str line, const struct cell_style *style)
+{
+    VEC_FOR (cell, &cells->list) {
+        if (str_starts(cell->text, "\"")) {
+            split_rejoined(cells, style);
+            return;
+        }
+    }
+    if (!str_contains(line, "\""))
+        split_unquoted(cells, plain_line(&cells->plain, line), style);
+}
+
 void cells_free(struct cells *cells)
 {
     VEC_FREE(&cells->list);
     buffer_free(&cells->unescaped);
+    buffer_free(&cells->plain);
+    buffer_free(&cells->rejoined);
 }
 
 bool cell_style_from_ruler(struct cell_style *style, struct str line)

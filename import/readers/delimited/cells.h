@@ -14,7 +14,7 @@ struct cells {
     size_t written;             /* how many the line had, empty ones too */
     bool quote_is_open;
     bool crosses_columns; /* a word runs from one fixed-width cell into the next */
-    struct buffer unescaped;
+    struct buffer unescaped, plain, rejoined; /* what cells point into, besides their line */
 };
 
 /* A zeroed one is ready for use. */
@@ -26,9 +26,10 @@ struct cell_style {
 
 /* The cells point into `line`, and last until the next call. */
 void cells_split(struct cells *cells, struct str line, const struct cell_style *style);
-/* For writers that do not quote: a separator in brackets, or between digits where cells are
- * padded, belongs to its cell. */
-void cells_split_unquoted(struct cells *cells, struct str line, const struct cell_style *style);
+/* Splits the last line again, as it gave too many cells. If a spreadsheet cut up a quoted name that
+ * was indented, it is joined. For writers that do not quote, a separator in brackets, or between
+ * digits where cells are padded, belongs to its cell. */
+void cells_mend(struct cells *cells, struct str line, const struct cell_style *style);
 void cells_free(struct cells *cells);
 
 /* If `line` is two or more runs of dashes, makes `style` the fixed widths that they mark. */

@@ -66,16 +66,13 @@ struct digit_groups {
 
 static char take_mark(struct str *text)
 {
-    static const char *const marks[] = {".",           ",", " ", "'", "\xc2\xa0", "\xe2\x80\xaf",
-                                        "\xe2\x80\x89"};
-    for (size_t i = 0; i < COUNT_OF(marks) && text->len; i++) {
-        struct str rest = *text;
-        if (str_cut_prefix(&rest, marks[i]) && rest.len && char_is_digit(rest.ptr[0])) {
-            *text = rest;
-            return marks[MIN(i, 2)][0];
-        }
-    }
-    return '\0';
+    if (text->len < 2 || !char_is_digit(text->ptr[1]))
+        return '\0';
+    char mark = text->ptr[0] == '\'' ? ' ' : text->ptr[0];
+    if (mark != '.' && mark != ',' && mark != ' ')
+        return '\0';
+    *text = str_skip(*text, 1);
+    return mark;
 }
 
 static void take_groups(struct str *text, struct digit_groups *groups)
@@ -165,7 +162,7 @@ bool quantity_parse(struct str text, struct quantity *quantity)
     if (exponent && quantity->mark >= MARK_POINT_OR_THOUSANDS)
         quantity->mark = quantity->mark == MARK_POINT_OR_THOUSANDS ? MARK_POINT : MARK_COMMA;
     quantity->unit = str_trim(str_skip(text, exponent));
-    str_cut_prefix(&quantity->unit, "\xc2\xa0");
+
     return append(quantity, str_take(text, exponent));
 }
 

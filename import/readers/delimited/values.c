@@ -173,9 +173,12 @@ struct maybe delimited_integer(struct delimited *table, size_t column)
 bool delimited_real(struct delimited *table, struct str text, double *value)
 {
     struct quantity quantity;
-    return quantity_parse(text, &quantity) &&
-           (!quantity.unit.len || strchr("%{(", quantity.unit.ptr[0]) ||
-            scale_of_unit(str_next_field(&quantity.unit, '/'), false).measure) &&
-           settle_mark(table, text, false, &quantity) &&
-           number_parse_real((struct str){quantity.number, quantity.len}, value);
+    bool is_number = quantity_parse(text, &quantity) &&
+                     (!quantity.unit.len || strchr("%{(", quantity.unit.ptr[0]) ||
+                      scale_of_unit(str_next_field(&quantity.unit, '/'), false).measure) &&
+                     settle_mark(table, text, false, &quantity) &&
+                     number_parse_real((struct str){quantity.number, quantity.len}, value);
+    if (!is_number && !quantity_is_absent(text))
+        delimited_note(table, NOTE_SKIPPED, "values that are not numbers were left out");
+    return is_number;
 }
