@@ -94,7 +94,7 @@ def unreleased_objects(trace, fires):
 
 LOADER = "enumerate(DataLoader)#_SingleProcessDataLoaderIter.__next__"
 RULES = [
-    ("pageable-copies", pageable_copies, 400, "4 MB"),
+    ("pageable-copies", pageable_copies, 400, "4.00 MB"),
     ("blocking-copies", blocking_copies, 400, "4 copies"),
     ("tiny-copies", tiny_copies, 6000, "60 copies"),
     ("synchronization", synchronization, 200, "cudaStreamSynchronize"),
