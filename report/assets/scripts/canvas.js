@@ -1,0 +1,107 @@
+// What the flame graph and the timeline share: a sharp canvas, the theme's colors, labelled boxes.
+
+import { isDark } from "./theme.js";
+
+const LABEL_FONT = "11.5px system-ui, sans-serif";
+const LABEL_PADDING = 4;
+const MIN_LABELLED_WIDTH = 24;
+// On a dark page the palette's light colors are let through only so far, under light text.
+const DARK_OPACITY = 0.5;
+
+/** A canvas that has been cleared for one picture, measured in CSS pixels. */
+export class Surface {
+  /**
+   * @param {HTMLCanvasElement} canvas as wide as the page lays it out
+   * @param {number} height
+   */
+  constructor(canvas, height) {
+    canvas.style.height = `${height}px`;
+    this.width = canvas.clientWidth;
+    this.height = height;
+    canvas.width = Math.round(this.width * devicePixelRatio);
+    canvas.height = Math.round(height * devicePixelRatio);
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.context.scale(devicePixelRatio, devicePixelRatio);
+    this.context.font = LABEL_FONT;
+    this.context.textBaseline = "middle";
+    const style = getComputedStyle(canvas);
+    /** @param {string} name */
+    const color = (name) => style.getPropertyValue(`--${name}`);
+    this.colors = {
+      text: color("text"),
+      muted: color("muted"),
+      line: color("line"),
+      accent: color("accent"),
+      warning: color("warning"),
+    };
+    this.boxOpacity = isDark() ? DARK_OPACITY : 1;
+  }
+
+  /**
+   * @param {string} color
+   * @param {[number, number, number, number]} area x, y, width and height
+   * @param {number} opacity
+   */
+  fill(color, area, opacity = 1) {
+    this.context.globalAlpha = opacity;
+    this.context.fillStyle = color;
+    this.context.fillRect(...area);
+    this.context.globalAlpha = 1;
+  }
+
+  /**
+   * @param {string} color
+   * @param {[number, number, number, number]} area
+   */
+  outline(color, [x, y, width, height]) {
+    this.context.strokeStyle = color;
+    this.context.lineWidth = 2;
+    this.context.strokeRect(x + 0.5, y + 0.5, Math.max(width - 2, 0.5), height - 2);
+  }
+
+  /**
+   * A function's box, with as much of its name as fits.
+   * @param {string} color
+   * @param {[number, number, number, number]} area
+   * @param {string} label
+   * @param {number} strength 1, or less to fade it
+   */
+  box(color, [x, y, width, height], label, strength) {
+    const seam = width > 3 ? 1 : 0;
+    this.fill(
+      color,
+      [x, y, width - seam, height > 5 ? height - 1 : height],
+      this.boxOpacity * strength,
+    );
+    if (height < 14) return;
+    this.label(
+      strength < 0.5 ? this.colors.muted : this.colors.text,
+      label,
+      x,
+      y + height / 2,
+      width,
+    );
+  }
+
+  /**
+   * @param {string} color
+   * @param {string} text
+   * @param {number} x
+   * @param {number} middle
+   * @param {number} width
+   */
+  label(color, text, x, middle, width) {
+    if (width < MIN_LABELLED_WIDTH) return;
+    const room = width - 2 * LABEL_PADDING;
+    const needed = this.context.measureText(text).width;
+    if (needed > room) {
+      const letters = [...text];
+      let kept = Math.floor((letters.length * room) / needed) + 1;
+      do text = `${letters.slice(0, --kept).join("")}…`;
+      while (kept > 0 && this.context.measureText(text).width > room);
+      if (kept < 2) return;
+    }
+    this.context.fillStyle = color;
+    this.context.fillText(text, x + LABEL_PADDING, middle);
+  }
+}

@@ -1,0 +1,17 @@
+// Turns the page, which can be read without any script, into tabs and interactive views.
+//
+// report/html/assets.c joins these modules into one inline script. So they share one scope: names
+// at the top level must differ, and imports cannot be renamed.
+
+import { findAll } from "./dom.js";
+import { flameView } from "./flame_view.js";
+import { hotspotsView } from "./hotspots_view.js";
+import { makeSortable } from "./static_table.js";
+import { startTabs } from "./tabs.js";
+import { startTheme } from "./theme.js";
+import { timelineView } from "./timeline_view.js";
+
+document.documentElement.classList.add("scripted");
+startTheme();
+findAll("table.sortable").forEach(makeSortable);
+startTabs({ hotspots: hotspotsView, flame: flameView, timeline: timelineView });

@@ -1,0 +1,244 @@
+// Paints the part of the timeline that is in view, and the ruler above it.
+
+import { Surface } from "./canvas.js";
+import { clamp } from "./dom.js";
+import { formatDuration, formatMoment, formatQuantity } from "./format.js";
+import { ROW_PADDING, countUpTo, eventTimes, launchOf, workLaunchedBy } from "./timeline_model.js";
+
+/**
+ * @typedef {import("./timeline_model.js").EventPlace} EventPlace
+ * @typedef {import("./timeline_model.js").Row} Row
+ * @typedef {import("./timeline_model.js").RowPlace} RowPlace
+ *
+ * @typedef {object} Scene
+ * @property {import("./timeline_model.js").Timeline} timeline
+ * @property {RowPlace[]} places
+ * @property {number} from the time at the left edge
+ * @property {number} to
+ * @property {number} width
+ * @property {EventPlace | null} selected
+ * @property {boolean[] | null} found by name, while searching
+ */
+
+export const OVERVIEW_HEIGHT = 18;
+const RULER_HEIGHT = OVERVIEW_HEIGHT + 22;
+const TICK_SPACING = 110;
+const LINKS_DRAWN = 200;
+
+/**
+ * @param {Scene} scene
+ * @param {number} time
+ * @returns {number}
+ */
+function xOf({ from, to, width }, time) {
+  return ((time - from) / (to - from)) * width;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {{start: number, end: number}} times
+ * @param {number} top
+ * @param {number} height
+ * @returns {[number, number, number, number]} cut to the view, and at least a pixel wide
+ */
+function areaOfTimes(scene, { start, end }, top, height) {
+  const left = Math.max(xOf(scene, start), -2);
+  return [left, top, Math.max(Math.min(xOf(scene, end), scene.width + 2) - left, 1), height];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {{start: number, end: number}} times
+ * @returns {boolean}
+ */
+function isInView({ from, to }, { start, end }) {
+  return end >= from && start <= to;
+}
+
+/**
+ * @param {Scene} scene
+ * @param {{row: number, lane: number}} place
+ * @returns {number}
+ */
+function laneTop({ places }, { row, lane }) {
+  return places[row].top + ROW_PADDING + lane * places[row].laneHeight;
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {{times: number[], step: number}} round times
+ */
+function rulerTicks({ from, to, width }) {
+  const rough = Math.max(1, ((to - from) * TICK_SPACING) / width);
+  const decade = 10 ** Math.floor(Math.log10(rough));
+  const step = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) ?? 10);
+  const first = Math.ceil(from / step);
+  const length = Math.floor(to / step) - first + 1;
+  return { times: Array.from({ length }, (_, index) => (first + index) * step), step };
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Scene} scene
+ * @param {number} row
+ * @param {number} lane
+ */
+function paintLane(surface, scene, row, lane) {
+  const { names, rows } = scene.timeline;
+  const { start, duration, name, count, cover } = rows[row].lanes[lane];
+  const top = laneTop(scene, { row, lane });
+  let paintedTo = -Infinity;
+  for (let index = 0, end = countUpTo(start, scene.to); index < end; index++) {
+    const times = { start: start[index], end: start[index] + duration[index] };
+    if (times.end < scene.from) continue;
+    const area = areaOfTimes(scene, times, top, scene.places[row].laneHeight);
+    const faded = scene.found && !scene.found[name[index]];
+    if (area[2] <= 1 && area[0] < paintedTo - 0.25 && (faded || !scene.found)) continue;
+    paintedTo = area[0] + area[2];
+    const merged = count[index] > 1;
+    const strength = faded ? 0.15 : merged ? 0.5 + cover[index] / 250 : 1;
+    const label = merged ? `${count[index]} merged` : names.label[name[index]];
+    surface.box(names.color[name[index]], area, label, strength);
+  }
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Scene} scene
+ * @param {import("./timeline_model.js").Series} series
+ * @param {RowPlace} place
+ */
+function paintCounter(surface, scene, { time, low, high, last, unit }, place) {
+  const [least, most] = [Math.min(0, ...low), Math.max(0, ...high)];
+  const height = place.height - 2 * ROW_PADDING;
+  /** @param {number} value */
+  const yOf = (value) =>
+    place.top + ROW_PADDING + height * (1 - (value - least) / (most - least || 1));
+  /** @param {number} moment */
+  const xInView = (moment) => clamp(xOf(scene, moment), -2, scene.width + 2);
+  const path = new Path2D();
+  path.moveTo(xInView(time[0]), yOf(0));
+  time.forEach((moment, index) => {
+    for (const values of [low, high, last]) path.lineTo(xInView(moment), yOf(values[index]));
+    path.lineTo(xInView(time[index + 1] ?? scene.timeline.span), yOf(last[index]));
+  });
+  const { context, colors } = surface;
+  context.strokeStyle = context.fillStyle = colors.accent;
+  context.lineWidth = 1;
+  context.stroke(path);
+  path.lineTo(xInView(scene.timeline.span), yOf(0));
+  context.globalAlpha = 0.15;
+  context.fill(path);
+  context.globalAlpha = 1;
+  surface.label(colors.muted, `peak ${formatQuantity(most, unit)}`, 0, place.top + 11, scene.width);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Scene} scene
+ * @param {number} device
+ * @param {RowPlace} place
+ */
+function paintGaps(surface, scene, device, place) {
+  for (const gap of scene.timeline.gaps) {
+    if (gap.device !== device || !isInView(scene, gap)) continue;
+    const [x, top, width, height] = areaOfTimes(scene, gap, place.top, place.height - 1);
+    surface.fill(surface.colors.warning, [x, top, width, height], 0.1);
+    surface.fill(surface.colors.warning, [x, top + height - 2, width, 2]);
+    if (width < 80) continue;
+    surface.label(
+      surface.colors.warning,
+      `idle ${formatDuration(gap.end - gap.start)}`,
+      x,
+      top + height / 2,
+      width,
+    );
+  }
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Scene} scene
+ * @param {EventPlace} place
+ */
+function outlineEvent(surface, scene, place) {
+  const times = eventTimes(scene.timeline, place);
+  if (!isInView(scene, times)) return;
+  const area = areaOfTimes(scene, times, laneTop(scene, place), scene.places[place.row].laneHeight);
+  surface.outline(surface.colors.text, area);
+}
+
+/**
+ * @param {Surface} surface
+ * @param {Scene} scene
+ * @param {EventPlace} work
+ */
+function paintLaunchLink(surface, scene, work) {
+  const launch = launchOf(scene.timeline, work);
+  if (!launch) return;
+  /** @param {EventPlace} place */
+  const middle = (place) => laneTop(scene, place) + scene.places[place.row].laneHeight / 2;
+  const [fromX, fromY] = [xOf(scene, launch.time), middle(launch.call)];
+  const [toX, toY] = [xOf(scene, eventTimes(scene.timeline, work).start), middle(work)];
+  const { context } = surface;
+  context.strokeStyle = context.fillStyle = surface.colors.text;
+  context.lineWidth = 1;
+  context.beginPath();
+  context.moveTo(fromX, fromY);
+  context.bezierCurveTo(fromX, (fromY + toY) / 2, Math.min(fromX, toX - 24), toY, toX - 4, toY);
+  context.stroke();
+  context.fill(new Path2D(`M${toX} ${toY}l-7 -4v8z M${fromX - 2} ${fromY - 2}h4v4h-4z`));
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Scene} scene
+ * @param {number} scrolled
+ * @param {number} height
+ */
+export function paintRows(canvas, scene, scrolled, height) {
+  const surface = new Surface(canvas, height);
+  for (const time of rulerTicks(scene).times) {
+    surface.fill(surface.colors.line, [Math.round(xOf(scene, time)), 0, 1, height], 0.6);
+  }
+  surface.context.translate(0, -scrolled);
+  scene.timeline.rows.forEach(({ lanes, series, device }, row) => {
+    const place = scene.places[row];
+    if (place.top + place.height < scrolled || place.top > scrolled + height) return;
+    surface.fill(surface.colors.line, [0, place.top + place.height - 1, scene.width, 1]);
+    paintGaps(surface, scene, device, place);
+    if (series) paintCounter(surface, scene, series, place);
+    lanes.forEach((_, lane) => paintLane(surface, scene, row, lane));
+  });
+  if (!scene.selected) return;
+  outlineEvent(surface, scene, scene.selected);
+  const launched = workLaunchedBy(scene.timeline, scene.selected).slice(0, LINKS_DRAWN);
+  for (const work of [scene.selected, ...launched]) paintLaunchLink(surface, scene, work);
+}
+
+/**
+ * The whole run with the view's place in it, above the times in view.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Scene} scene
+ */
+export function paintRuler(canvas, scene) {
+  const surface = new Surface(canvas, RULER_HEIGHT);
+  const { colors } = surface;
+  const whole = { ...scene, from: 0, to: scene.timeline.span };
+  surface.fill(colors.line, [0, 4, scene.width, OVERVIEW_HEIGHT - 8]);
+  surface.fill(
+    colors.accent,
+    areaOfTimes(whole, { start: scene.from, end: scene.to }, 4, OVERVIEW_HEIGHT - 8),
+    0.55,
+  );
+  for (const stretch of scene.timeline.highlights) {
+    surface.fill(colors.warning, areaOfTimes(whole, stretch, OVERVIEW_HEIGHT - 3, 2));
+  }
+  const { times, step } = rulerTicks(scene);
+  for (const time of times) {
+    const x = Math.round(xOf(scene, time));
+    surface.fill(colors.line, [x, OVERVIEW_HEIGHT + 3, 1, RULER_HEIGHT]);
+    if (x + TICK_SPACING / 2 > scene.width) continue;
+    surface.label(colors.muted, formatMoment(time, step), x, OVERVIEW_HEIGHT + 12, TICK_SPACING);
+  }
+}
