@@ -4,7 +4,7 @@ import { button, element, fill } from "./dom.js";
 import { FlameGraph } from "./flame_graph.js";
 import { formatShare } from "./format.js";
 import { functionButton } from "./function_panel.js";
-import { fullName, originOf, searchNames, swatch } from "./names.js";
+import { fullName, legendEntries, originOf, searchNames } from "./names.js";
 import { profileChoice, profileControls } from "./profile.js";
 import { ALL_FUNCTION, OTHER_FUNCTION } from "./stack_sums.js";
 import { describeAsElements } from "./tooltip.js";
@@ -40,10 +40,12 @@ function flameTrees(choice) {
   if (lastTrees?.choice === choice && lastTrees.key === key) return lastTrees;
   if (mode === "sandwich") {
     const { callers, callees } = choice.sums.sandwich(filling);
-    return (lastTrees = { choice, key, callers, root: callees });
+    lastTrees = { choice, key, callers, root: callees };
+  } else {
+    const root = mode === "inverted" ? choice.sums.inverted() : choice.sums.topDown();
+    lastTrees = { choice, key, callers: null, root };
   }
-  const root = mode === "inverted" ? choice.sums.inverted() : choice.sums.topDown();
-  return (lastTrees = { choice, key, callers: null, root });
+  return lastTrees;
 }
 
 /**
@@ -73,7 +75,7 @@ function kindLegend({ hotspots, names }) {
     hotspots.map((row) => [names.kind[row.function], names.color[row.function]]),
   );
   colors.delete("");
-  return [...colors].map(([kind, color]) => element("span", {}, swatch(color), kind));
+  return legendEntries(colors);
 }
 
 /**

@@ -4,6 +4,7 @@
 // at the top level must differ, and imports cannot be renamed.
 
 import { findAll } from "./dom.js";
+import { finishedFlameView } from "./finished_flame_view.js";
 import { flameView } from "./flame_view.js";
 import { hotspotsView } from "./hotspots_view.js";
 import { makeSortable } from "./static_table.js";
@@ -14,4 +15,4 @@ import { timelineView } from "./timeline_view.js";
 document.documentElement.classList.add("scripted");
 startTheme();
 findAll("table.sortable").forEach(makeSortable);
-startTabs({ hotspots: hotspotsView, flame: flameView, timeline: timelineView });
+startTabs({ hotspots: hotspotsView, flame: flameView, timeline: timelineView, "finished-flame": finishedFlameView });

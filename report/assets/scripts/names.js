@@ -32,6 +32,14 @@ export function swatch(color) {
 }
 
 /**
+ * @param {Iterable<[string, string]>} colors by their meaning
+ * @returns {HTMLElement[]}
+ */
+export function legendEntries(colors) {
+  return [...colors].map(([meaning, color]) => element("span", {}, swatch(color), meaning));
+}
+
+/**
  * @param {Names} names
  * @param {number} index
  * @returns {string} "libc.so.6 · native code"

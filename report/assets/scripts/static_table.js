@@ -8,7 +8,7 @@ import { button, findAll } from "./dom.js";
  * @returns {number}
  */
 function compareCells(a, b) {
-  if (!a.classList.contains("number"))
+  if (!a.dataset.value && !b.dataset.value)
     return (a.textContent ?? "").localeCompare(b.textContent ?? "");
   return (
     Number(a.dataset.value ?? -Number.MAX_VALUE) - Number(b.dataset.value ?? -Number.MAX_VALUE)

@@ -1,0 +1,12 @@
+/* The page's frame, style sheet and script, put together from report/assets/. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* The parts of page.html that differ from page to page, as markup. */
+struct page_parts {
+    struct str title, subtitle, navigation, sections;
+};
+
+/* The page's Content-Security-Policy allows its own style sheet and script, by their hashes. */
+void assets_add_page(struct buffer *out, const struct page_parts *parts);

@@ -1,0 +1,32 @@
+#include "report/html/markup.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+void markup_add_element(struct buffer *out, const char *tag, const char *classes, const char *text)
+{
+    if (!text)
+        return;
+    buffer_printf(out, "<%s", tag);
+    if (classes)
+        buffer_printf(out, " class=\"%s\"", classes);
+    buffer_add_char(out, '>');
+    text_add_markup(out, str_from(text));
+    buffer_printf(out, "</%s>\n", tag);
+}
+
+void markup_add_data(struct buffer *out, struct str json)
+{
+    buffer_add_text(out, "<script type=\"application/json\">");
+    buffer_add(out, json);
+    buffer_add_text(out, "</script>\n");
+}
+
+/* An SVG, because the page's policy forbids style attributes. */
+void markup_add_bar(struct buffer *out, double percent)
+{
+    buffer_printf(out,
+                  "<svg class=\"bar\" aria-hidden=\"true\"><rect width=\"%ld%%\" height=\"6\"/></svg>",
+                  lround(fmin(fmax(percent, 0), 100)));
+}

@@ -1,0 +1,11 @@
+/* Small pieces of HTML. Tags and classes are literals; text may come from a trace. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* <tag class="classes">text</tag>; nothing for NULL text. `classes` may be NULL. */
+void markup_add_element(struct buffer *out, const char *tag, const char *classes, const char *text);
+/* JSON from base/json_writer.h, for the script to read. */
+void markup_add_data(struct buffer *out, struct str json);
+/* A bar that is filled to `percent`. */
+void markup_add_bar(struct buffer *out, double percent);

@@ -1,0 +1,84 @@
+#include "report/html/overview.h"
+
+#include "base/text.h"
+#include "report/html/blocks.h"
+#include "report/html/markup.h"
+
+enum { LARGE_FIGURE_LENGTH = 12 };
+
+static const char *const tone_classes[] = {
+    [TONE_PLAIN] = "plain", [TONE_GOOD] = "good", [TONE_WARNING] = "warning", [TONE_BAD] = "bad"};
+
+static void add_verdict(struct buffer *out, const struct document *document)
+{
+    buffer_printf(out, "<p class=\"card verdict %s\">", tone_classes[document->verdict_tone]);
+    text_add_markup(out, str_from(document->verdict));
+    buffer_add_text(out, "</p>\n");
+}
+
+static void add_figures(struct buffer *out, const struct document *document)
+{
+    buffer_add_text(out, "<dl class=\"figures\">\n");
+    VEC_FOR (figure, &document->figures) {
+        bool is_long = text_width(str_from(figure->value)) > LARGE_FIGURE_LENGTH;
+        buffer_printf(out, "<div class=\"card %s\">", tone_classes[figure->tone]);
+        markup_add_element(out, "dt", NULL, figure->label);
+        markup_add_element(out, "dd", is_long ? "value long" : "value", figure->value);
+        markup_add_element(out, "dd", "caption", figure->detail);
+        buffer_add_text(out, "</div>\n");
+    }
+    buffer_add_text(out, "</dl>\n");
+}
+
+static void add_notes(struct buffer *out, const struct document *document)
+{
+    buffer_add_text(out, "<div class=\"card notes\"><h4>Notes about the data</h4><ul>\n");
+    VEC_FOR (note, &document->notes)
+        markup_add_element(out, "li", NULL, *note);
+    buffer_add_text(out, "</ul></div>\n");
+}
+
+static void add_findings(struct buffer *out, const struct document *document)
+{
+    buffer_printf(out, "<div class=\"card findings\"><h3>%s</h3><ol>\n",
+                  document->verdict ? "What changed, and why" : "What to look at first");
+    VEC_FOR (finding, &document->findings) {
+        buffer_printf(out, "<li class=\"%s\"><div>", tone_classes[finding->tone]);
+        markup_add_element(out, "strong", NULL, finding->title);
+        markup_add_element(out, "span", "impact", finding->impact);
+        buffer_add_text(out, "</div>");
+        markup_add_element(out, "p", "caption", finding->evidence);
+        markup_add_element(out, "p", NULL, finding->advice);
+        buffer_add_text(out, "</li>\n");
+    }
+    buffer_add_text(out, "</ol></div>\n");
+}
+
+static void add_findings_beside_blocks(struct buffer *out, const struct document *document)
+{
+    struct buffer blocks = {0};
+    VEC_FOR (section, &document->sections)
+        VEC_FOR (block, &section->blocks)
+            if (block->overview)
+                html_add_block(&blocks, block);
+    if (!blocks.len && !document->findings.len)
+        return;
+    buffer_add_text(out, "<div class=\"overview\">\n");
+    if (document->findings.len)
+        add_findings(out, document);
+    if (blocks.len)
+        buffer_printf(out, "<div class=\"blocks\">\n%s</div>\n", buffer_text(&blocks));
+    buffer_add_text(out, "</div>\n");
+    buffer_free(&blocks);
+}
+
+void html_add_overview(struct buffer *out, const struct document *document)
+{
+    if (document->verdict)
+        add_verdict(out, document);
+    if (document->figures.len)
+        add_figures(out, document);
+    if (document->notes.len)
+        add_notes(out, document);
+    add_findings_beside_blocks(out, document);
+}

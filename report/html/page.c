@@ -1,0 +1,102 @@
+#include "report/html/page.h"
+
+#include "base/text.h"
+#include "report/html/assets.h"
+#include "report/html/blocks.h"
+#include "report/html/markup.h"
+#include "report/html/overview.h"
+
+struct page {
+    struct buffer navigation, sections;
+};
+
+/* Adds nothing for empty content. */
+static void add_section(struct page *page, const char *id, const char *title,
+                        const struct buffer *content, bool needs_script)
+{
+    const char *classes = needs_script ? " class=\"needs-script\"" : "";
+    if (!content->len)
+        return;
+    buffer_printf(&page->navigation, "<a href=\"#%s\"%s>", id, classes);
+    text_add_markup(&page->navigation, str_from(title));
+    buffer_add_text(&page->navigation, "</a>\n");
+    buffer_printf(&page->sections, "<section id=\"%s\"%s>\n", id, classes);
+    markup_add_element(&page->sections, "h2", NULL, title);
+    buffer_add(&page->sections, buffer_str(content));
+    buffer_add_text(&page->sections, "</section>\n");
+}
+
+/* With a view, the script shows that in place of the flame graph, or of the first table. */
+static void add_document_section(struct page *page, const struct section *section, bool has_view)
+{
+    struct buffer content = {0};
+    if (has_view)
+        buffer_printf(&content, "<div data-view=\"%s\"></div>\n", section->id);
+    buffer_add_text(&content, "<div class=\"blocks\">\n");
+    bool table_replaced = !has_view;
+    VEC_FOR (block, &section->blocks) {
+        if (has_view && block->kind == BLOCK_FLAME) {
+            html_add_still_flame(&content, block);
+        } else if (!table_replaced && block->kind == BLOCK_TABLE) {
+            table_replaced = true;
+            buffer_add_text(&content, "<div class=\"without-script\">");
+            html_add_block(&content, block);
+            buffer_add_text(&content, "</div>\n");
+        } else {
+            html_add_block(&content, block);
+        }
+    }
+    buffer_add_text(&content, "</div>\n");
+    add_section(page, section->id, section->title, &content, false);
+    buffer_free(&content);
+}
+
+static bool is_profile_section(const struct section *section)
+{
+    return strcmp(section->id, "hotspots") == 0 || strcmp(section->id, "flame") == 0;
+}
+
+static void add_sections(struct page *page, const struct document *document,
+                         const struct page_extras *extras)
+{
+    struct buffer overview = {0};
+    html_add_overview(&overview, document);
+    add_section(page, "overview", "Overview", &overview, false);
+    buffer_free(&overview);
+
+    const struct section *sections = document->sections.items;
+    size_t next = 0;
+    for (; extras->profile.len && next < document->sections.len && is_profile_section(&sections[next]); next++)
+        add_document_section(page, &sections[next], true);
+    add_section(page, "timeline", "Timeline", &extras->timeline, true);
+    add_section(page, "source", "Source", &extras->source, false);
+    for (; next < document->sections.len; next++)
+        add_document_section(page, &sections[next], false);
+
+    if (extras->profile.len) {
+        buffer_add_text(&page->sections, "<div id=\"profile\" hidden>");
+        markup_add_data(&page->sections, buffer_str(&extras->profile));
+        buffer_add_text(&page->sections, "</div>\n");
+    }
+}
+
+void html_write_page(const struct document *document, const struct page_extras *extras, FILE *out)
+{
+    static const struct page_extras no_extras;
+    struct page page = {0};
+    struct buffer title = {0}, subtitle = {0}, whole = {0};
+    if (extras && extras->home)
+        buffer_printf(&page.navigation, "<a href=\"%s\">← All runs</a>\n", extras->home);
+    add_sections(&page, document, extras ? extras : &no_extras);
+    text_add_markup(&title, str_from(document->title));
+    text_add_markup(&subtitle, str_from(document->subtitle));
+    assets_add_page(&whole,
+                    &(struct page_parts){buffer_str(&title), buffer_str(&subtitle),
+                                         buffer_str(&page.navigation), buffer_str(&page.sections)});
+    fwrite(whole.ptr, 1, whole.len, out);
+    buffer_free(&whole);
+    buffer_free(&subtitle);
+    buffer_free(&title);
+    buffer_free(&page.sections);
+    buffer_free(&page.navigation);
+}
