@@ -26,7 +26,7 @@ void markup_add_data(struct buffer *out, struct str json)
 /* An SVG, because the page's policy forbids style attributes. */
 void markup_add_bar(struct buffer *out, double percent)
 {
-    buffer_printf(out,
-                  "<svg class=\"bar\" aria-hidden=\"true\"><rect width=\"%ld%%\" height=\"6\"/></svg>",
-                  lround(fmin(fmax(percent, 0), 100)));
+    buffer_printf(
+        out, "<svg class=\"bar\" aria-hidden=\"true\"><rect width=\"%ld%%\" height=\"6\"/></svg>",
+        lround(fmin(fmax(percent, 0), 100)));
 }

@@ -66,7 +66,9 @@ static void add_sections(struct page *page, const struct document *document,
 
     const struct section *sections = document->sections.items;
     size_t next = 0;
-    for (; extras->profile.len && next < document->sections.len && is_profile_section(&sections[next]); next++)
+    for (; extras->profile.len && next < document->sections.len &&
+           is_profile_section(&sections[next]);
+         next++)
         add_document_section(page, &sections[next], true);
     add_section(page, "timeline", "Timeline", &extras->timeline, true);
     add_section(page, "source", "Source", &extras->source, false);

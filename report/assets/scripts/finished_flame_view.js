@@ -50,7 +50,10 @@ export function finishedFlameView(holder) {
   const reset = button({ class: "action" }, () => navigate({ [zoomKey]: null }), "Reset zoom");
   const summary = element("div", { class: "selection" });
   const legend = element("p", { class: "legend" }, ...legendEntries(Object.entries(flame.legend)));
-  holder.append(element("div", { class: "toolbar" }, search.box, reset, legend), element("div", {}, summary, graph.element));
+  holder.append(
+    element("div", { class: "toolbar" }, search.box, reset, legend),
+    element("div", {}, summary, graph.element),
+  );
 
   /** @param {Branch} branch */
   const describe = (branch) => ({
@@ -62,6 +65,11 @@ export function finishedFlameView(holder) {
     const zoom = stateValue(zoomKey);
     search.update();
     reset.hidden = !zoom;
-    fill(summary, ...describeAsElements(describe(graph.draw({ root, zoom, names, found: searchNames(names), describe }))));
+    fill(
+      summary,
+      ...describeAsElements(
+        describe(graph.draw({ root, zoom, names, found: searchNames(names), describe })),
+      ),
+    );
   };
 }

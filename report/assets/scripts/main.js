@@ -15,4 +15,9 @@ import { timelineView } from "./timeline_view.js";
 document.documentElement.classList.add("scripted");
 startTheme();
 findAll("table.sortable").forEach(makeSortable);
-startTabs({ hotspots: hotspotsView, flame: flameView, timeline: timelineView, "finished-flame": finishedFlameView });
+startTabs({
+  hotspots: hotspotsView,
+  flame: flameView,
+  timeline: timelineView,
+  "finished-flame": finishedFlameView,
+});

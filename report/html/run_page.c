@@ -1,0 +1,22 @@
+#include "report/html/run_page.h"
+
+#include "report/html/page.h"
+#include "report/html/profile.h"
+#include "report/html/timeline.h"
+#include "report/run_document.h"
+
+bool html_write_run(struct query *q, const struct run_page_options *options, FILE *out,
+                    struct error *err)
+{
+    struct page_extras extras = {.home = options->home};
+    struct document *document = run_document(q, err);
+    bool ok = document && html_add_timeline(&extras.timeline, q, err) &&
+              html_put_profile(&extras.profile, q, err);
+    if (ok)
+        html_write_page(document, &extras, out);
+    buffer_free(&extras.profile);
+    buffer_free(&extras.timeline);
+    buffer_free(&extras.source);
+    document_free(document);
+    return ok;
+}

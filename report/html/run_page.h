@@ -1,0 +1,13 @@
+/* The HTML report of one run: its document, and the data for the interactive views. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analyze/query.h"
+
+struct run_page_options {
+    const char *home; /* the address of a site's index; may be NULL */
+};
+
+bool html_write_run(struct query *q, const struct run_page_options *options, FILE *out,
+                    struct error *err);

@@ -1,0 +1,209 @@
+/* Reads a run's events into a timeline, in one pass over each kind. */
+#include "analyze/scope/tracks.h"
+#include "report/html/timeline_model.h"
+
+enum {
+    MAX_TRACKS = 160,
+    MAX_COUNTERS = 24,
+    COUNTER_BUCKETS = 600,
+    GPU_LANES = 8,
+    PLAIN_BLOCKS = 50000,
+    HIGHLIGHTED_BLOCKS = 50000,
+    HIGHLIGHTED_GAPS = 3,
+};
+
+/* The script's numbers are exact up to here. */
+#define LATEST_TIME (INT64_C(1) << 53)
+
+struct shown_track *timeline_track(const struct timeline *timeline, int64_t id)
+{
+    uint32_t place =
+        (uint64_t)id < timeline->place_of_track.len ? timeline->place_of_track.items[id] : 0;
+    return place ? &timeline->tracks.items[place - 1] : NULL;
+}
+
+int64_t timeline_time(const struct shown_track *track, int64_t ts_ns)
+{
+    uint64_t since = ts_ns > track->origin_ns ? (uint64_t)ts_ns - (uint64_t)track->origin_ns : 0;
+    return (int64_t)MIN(since, (uint64_t)LATEST_TIME);
+}
+
+int64_t timeline_end(int64_t start, int64_t dur_ns)
+{
+    return start + MIN(MAX(dur_ns, 0), LATEST_TIME - start);
+}
+
+static bool read_tracks(struct timeline *timeline, struct query *q, struct error *err)
+{
+    struct table *table = query_table(q, "timeline-tracks", NULL, 0, err);
+    if (!table)
+        return false;
+    const struct tracks *tracks = scope_tracks(query_scope(q));
+    VEC_EXTEND(&timeline->place_of_track, tracks->all.len);
+    size_t counters = 0, others = 0;
+    for (size_t row = 0; row < table->n_rows; row++) {
+        uint64_t id = (uint64_t)cell_as_integer(table_cell(table, row, "track"));
+        if (id >= tracks->all.len)
+            continue;
+        if (tracks->all.items[id].kind == TRACK_COUNTER ? ++counters > MAX_COUNTERS
+                                                        : ++others > MAX_TRACKS) {
+            timeline->hidden_tracks++;
+            continue;
+        }
+        struct str unit = arena_copy(&timeline->arena, cell_as_str(table_cell(table, row, "unit")));
+        int64_t origin_ns = cell_as_integer(table_cell(table, row, "origin_ns"));
+        VEC_PUSH(&timeline->tracks, (struct shown_track){(uint32_t)id, origin_ns, unit.ptr});
+        timeline->place_of_track.items[id] = (uint32_t)timeline->tracks.len;
+    }
+    timeline->lanes.span = timeline_end(0, cell_as_integer(table_cell(table, 0, "span_ns")));
+    timeline->own_clocks = cell_as_integer(table_cell(table, 0, "own_clock"));
+    table_free(table);
+    return true;
+}
+
+/* The times of a row with the columns rank, ts_ns and dur_ns, and perhaps device. They are empty if
+ * no track of that rank or device is shown. */
+static struct labelled_stretch stretch_of_row(const struct timeline *timeline, struct query *q,
+                                              const struct table *table, size_t row)
+{
+    const struct cell *device = table_cell(table, row, "device");
+    VEC_FOR (shown, &timeline->tracks) {
+        const struct scope_track *track = &scope_tracks(query_scope(q))->all.items[shown->id];
+        if (track->rank != cell_as_integer(table_cell(table, row, "rank")))
+            continue;
+        if (device->type != CELL_NULL &&
+            (track->kind != TRACK_QUEUE || track->device_number.value != cell_as_integer(device)))
+            continue;
+        int64_t start = timeline_time(shown, cell_as_integer(table_cell(table, row, "ts_ns")));
+        int64_t end = timeline_end(start, cell_as_integer(table_cell(table, row, "dur_ns")));
+        return (struct labelled_stretch){{start, end}, .device = track->device};
+    }
+    return (struct labelled_stretch){0};
+}
+
+static void highlight(struct timeline *timeline, const char *what, struct stretch times)
+{
+    int64_t length = times.end - times.start;
+    const char *label =
+        arena_printf(&timeline->arena, "%s · %s", what, unit_format((double)length, UNIT_NS).text);
+    VEC_PUSH(&timeline->highlights, (struct labelled_stretch){times, label});
+    /* The page shows it with a margin of a tenth. */
+    VEC_PUSH(&timeline->lanes.highlights,
+             (struct stretch){times.start - length / 8, times.end + length / 8});
+}
+
+static bool read_typical_step(struct timeline *timeline, struct query *q, struct error *err)
+{
+    if (!query_can_run(q, "timeline-typical-step"))
+        return true;
+    struct table *table = query_table(q, "timeline-typical-step", NULL, 1, err);
+    if (!table)
+        return false;
+    struct stretch times = stretch_of_row(timeline, q, table, 0).times;
+    if (times.end > times.start)
+        highlight(timeline, "Typical step", times);
+    table_free(table);
+    return true;
+}
+
+static bool read_gaps(struct timeline *timeline, struct query *q, struct error *err)
+{
+    if (!query_can_run(q, "gaps"))
+        return true;
+    struct table *table = query_table(q, "gaps", NULL, 0, err);
+    if (!table)
+        return false;
+    for (size_t row = 0; row < table->n_rows; row++) {
+        struct labelled_stretch gap = stretch_of_row(timeline, q, table, row);
+        if (gap.times.end == gap.times.start)
+            continue;
+        struct str host = str_take(cell_as_str(table_cell(table, row, "host")), 200);
+        gap.label = arena_printf(&timeline->arena, "Cause: %.*s%s%.*s",
+                                 STR_ARG(cell_as_str(table_cell(table, row, "cause"))),
+                                 host.len ? ". The host was in " : "", STR_ARG(host));
+        VEC_PUSH(&timeline->gaps, gap);
+        if (timeline->gaps.len <= HIGHLIGHTED_GAPS)
+            highlight(timeline, arena_printf(&timeline->arena, "Gap %zu", timeline->gaps.len),
+                      gap.times);
+    }
+    table_free(table);
+    return true;
+}
+
+/* The analyzer's columns begin with track, ts_ns, dur_ns and frame. */
+static bool read_events(struct timeline *timeline, struct query *q, const char *analyzer,
+                        enum row_kind kind, struct error *err)
+{
+    enum { TRACK, TS, DUR, FRAME, DEPTH, LAUNCH_TRACK = DEPTH, LAUNCH_TS };
+    struct rows *rows = query_rows(q, analyzer, NULL, err);
+    for (const struct cell *cells; rows && (cells = rows->next(rows, err));) {
+        const struct shown_track *track = timeline_track(timeline, cell_as_integer(&cells[TRACK]));
+        if (!track)
+            continue;
+        int64_t start = timeline_time(track, cell_as_integer(&cells[TS]));
+        struct lane_event event = {start, timeline_end(start, cell_as_integer(&cells[DUR])),
+                                   (uint32_t)cell_as_integer(&cells[FRAME])};
+        size_t group = timeline_group(timeline, track, kind);
+        size_t lane = kind == ROW_SLICES ? (size_t)cell_as_integer(&cells[DEPTH]) : 0;
+        if (kind == ROW_GPU) {
+            lane = lanes_find_free(&timeline->lanes, group, start, GPU_LANES);
+            event.launch_track = (uint32_t)cell_as_integer(&cells[LAUNCH_TRACK]);
+            event.launch_time = timeline_time(track, cell_as_integer(&cells[LAUNCH_TS]));
+        }
+        if (lane < TIMELINE_MAX_DEPTH)
+            lanes_add(&timeline->lanes, group, lane, event);
+        else
+            timeline->too_deep++;
+    }
+    rows_close(rows);
+    return !error_is_set(err);
+}
+
+static bool read_counters(struct timeline *timeline, struct query *q, struct error *err)
+{
+    enum { TRACK, TS, VALUE };
+    struct rows *rows = query_rows(q, "timeline-counters", NULL, err);
+    for (const struct cell *cells; rows && (cells = rows->next(rows, err));) {
+        struct shown_track *track = timeline_track(timeline, cell_as_integer(&cells[TRACK]));
+        if (!track)
+            continue;
+        int64_t time = timeline_time(track, cell_as_integer(&cells[TS]));
+        double value = cell_as_real(&cells[VALUE]);
+        struct counter_bucket *last = track->buckets.len ? &VEC_LAST(&track->buckets) : NULL;
+        if (last && time - last->time <= timeline->lanes.span / COUNTER_BUCKETS) {
+            *last = (struct counter_bucket){last->time, MIN(last->low, value),
+                                            MAX(last->high, value), value};
+            timeline->counters_thinned = true;
+        } else {
+            VEC_PUSH(&track->buckets, (struct counter_bucket){time, value, value, value});
+        }
+    }
+    rows_close(rows);
+    return !error_is_set(err);
+}
+
+bool timeline_read(struct timeline *timeline, struct query *q, struct error *err)
+{
+    timeline->lanes.plain.budget = PLAIN_BLOCKS;
+    timeline->lanes.highlighted.budget = HIGHLIGHTED_BLOCKS;
+    if (!read_tracks(timeline, q, err))
+        return false;
+    return !timeline->tracks.len ||
+           (read_typical_step(timeline, q, err) && read_gaps(timeline, q, err) &&
+            read_events(timeline, q, "timeline-gpu-ops", ROW_GPU, err) &&
+            read_events(timeline, q, "timeline-slices", ROW_SLICES, err) &&
+            read_events(timeline, q, "timeline-instants", ROW_INSTANTS, err) &&
+            timeline_read_samples(timeline, q, err) && read_counters(timeline, q, err));
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    VEC_FOR (track, &timeline->tracks)
+        VEC_FREE(&track->buckets);
+    VEC_FREE(&timeline->tracks);
+    VEC_FREE(&timeline->place_of_track);
+    VEC_FREE(&timeline->gaps);
+    VEC_FREE(&timeline->highlights);
+    lanes_free(&timeline->lanes);
+    arena_free(&timeline->arena);
+}

@@ -1,0 +1,8 @@
+/* What a page calls a track. */
+#pragma once
+
+#include "analyze/scope/tracks.h"
+#include "base/buffer.h"
+
+/* Printable, and with its rank if the run has several. */
+void track_label_add(struct buffer *out, const struct tracks *tracks, uint32_t track);
