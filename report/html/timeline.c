@@ -194,7 +194,7 @@ static void explain_merging(struct buffer *out, const struct timeline *timeline)
         buffer_printf(out, "Where the buttons above lead, blocks are no longer than %s. ",
                       unit_format((double)near_ns, UNIT_NS).text);
     buffer_add_text(out,
-                    "For every event of another stretch, write a report with --time or --step. ");
+                    "For every event of another stretch, write a report with --window or --step. ");
 }
 
 static void explain(struct buffer *out, const struct timeline *timeline)

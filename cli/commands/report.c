@@ -1,0 +1,107 @@
+#include "cli/analysis.h"
+#include "cli/invocation.h"
+#include "cli/print.h"
+#include "report/html/site.h"
+#include "report/pdf/pdf.h"
+#include "report/run_document.h"
+
+#define DEFAULT_OUTPUT "report.html"
+
+static bool write_pdf(struct query *q, enum paper paper, FILE *out, struct error *err)
+{
+    struct document *document = run_document(q, err);
+    bool ok = document && pdf_write(document, paper, out, err);
+    document_free(document);
+    return ok;
+}
+
+static bool write_file(const struct invocation *call, struct error *err)
+{
+    const char *path = call_text(call, "output", DEFAULT_OUTPUT);
+    struct str name = str_file_name(str_from(path));
+    bool is_pdf = str_ends_nocase(name, ".pdf");
+    if (!is_pdf && str_contains(name, ".") && !str_ends_nocase(name, ".html") &&
+        !str_ends_nocase(name, ".htm"))
+        return error_in(err, path, "a report is written as .html or .pdf");
+    enum paper paper;
+    struct analysis analysis = {0};
+    struct output *out = NULL;
+    bool ok = paper_from_name(call_text(call, "paper", "a4"), &paper, err) &&
+              analysis_open(&analysis, call, call_operands(call), NULL, err) &&
+              print_may_replace(call, path, err) && (out = output_open(path, err)) &&
+              (is_pdf ? write_pdf(analysis.query, paper, output_stream(out), err)
+                      : html_write_run(analysis.query, &(struct run_page_options){0},
+                                       output_stream(out), err)) &&
+              output_commit(out, err);
+    output_close(out);
+    analysis_close(&analysis);
+    if (ok && !call_has(call, "output"))
+        print_remark(call, "wrote %s", path);
+    return ok;
+}
+
+/* The options that a site's pages depend on, with their values. */
+static void describe_settings(struct buffer *out, const struct invocation *call)
+{
+    VEC_FOR (given, &call->given) {
+        if (strcmp(given->option->name, "site") == 0 || strcmp(given->option->name, "quiet") == 0)
+            continue;
+        buffer_printf(out, "--%s\n", given->option->name);
+        VEC_FOR (value, &given->values)
+            buffer_printf(out, "%s\n", *value ? *value : "");
+    }
+}
+
+static bool write_site(const struct invocation *call, struct error *err)
+{
+    if (call_has(call, "output"))
+        return error_set(err, "give -o for one report or --site for a folder of them, not both");
+    struct analysis analysis;
+    struct buffer settings = {0};
+    describe_settings(&settings, call);
+    bool ok = analysis_open(&analysis, call, call_operands(call), NULL, err);
+    struct site site = {
+        .folder = call_text(call, "site", NULL),
+        .title = str_file_name(str_from(call_operands(call).items[0])).ptr,
+        .runs = analysis.source.runs.items,
+        .n_runs = analysis.source.runs.len,
+        .metric = call_text(call, "metric", NULL),
+        .settings = buffer_str(&settings),
+    };
+    size_t written;
+    ok = ok && site_write(&site, analysis.query, &written, err);
+    analysis_close(&analysis);
+    buffer_free(&settings);
+    if (ok)
+        print_remark(call, "wrote %s/index.html and %zu of %zu run pages%s", site.folder, written,
+                     site.n_runs, written < site.n_runs ? "; the others were up to date" : "");
+    return ok;
+}
+
+static enum exit_status run_report(const struct invocation *call, struct error *err)
+{
+    return exit_status_of(call_has(call, "site") ? write_site(call, err) : write_file(call, err));
+}
+
+const struct command report_command = {
+    .name = "report",
+    .usage = "SOURCE... [-o OUT.html | -o OUT.pdf | --site DIR]",
+    .summary = "Write the whole report, as one offline HTML file or as PDF.",
+    .description = "The report has the key figures, what to look at first, hotspots, a flame graph, "
+                   "a timeline and the GPU's figures, as far as the run has the data. The HTML file "
+                   "stands alone, and asks nothing of the network.",
+    .examples = "tracelite report trace.json.gz -o report.html\n"
+                "tracelite report runs.db:nightly -o report.pdf --paper letter\n"
+                "tracelite report runs.db --site public/",
+    .options =
+        (const struct option[]){
+            {"output", "FILE", "A .html or .pdf file; by default " DEFAULT_OUTPUT ".", 'o'},
+            {"paper", "SIZE", "Of a PDF: a4 (the default) or letter."},
+            {"site", "DIR", "Write an index with trends, and a page for each run that is new."},
+            {0},
+        },
+    .groups = {&filter_options, &source_options},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_report,
+};

@@ -1,0 +1,17 @@
+/* A static site for the runs of a database: an index with their trends, and a page a run. */
+#pragma once
+
+#include "report/html/run_page.h"
+
+struct site {
+    const char *folder, *title;
+    const int64_t *runs; /* oldest first */
+    size_t n_runs;
+    const char *metric;  /* NULL for each run's default */
+    struct str settings; /* all else that a page depends on: other settings write it again */
+    struct run_page_options page;
+};
+
+/* A page that is up to date stays as it is; `written` counts the others. A file that is not a
+ * site's is never replaced. The query is left on any of the runs. */
+bool site_write(const struct site *site, struct query *q, size_t *written, struct error *err);
