@@ -87,9 +87,10 @@ const struct command report_command = {
     .name = "report",
     .usage = "SOURCE... [-o OUT.html | -o OUT.pdf | --site DIR]",
     .summary = "Write the whole report, as one offline HTML file or as PDF.",
-    .description = "The report has the key figures, what to look at first, hotspots, a flame graph, "
-                   "a timeline and the GPU's figures, as far as the run has the data. The HTML file "
-                   "stands alone, and asks nothing of the network.",
+    .description =
+        "The report has the key figures, what to look at first, hotspots, a flame graph, "
+        "a timeline and the GPU's figures, as far as the run has the data. The HTML file "
+        "stands alone, and asks nothing of the network.",
     .examples = "tracelite report trace.json.gz -o report.html\n"
                 "tracelite report runs.db:nightly -o report.pdf --paper letter\n"
                 "tracelite report runs.db --site public/",

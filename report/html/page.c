@@ -26,34 +26,40 @@ static void add_section(struct page *page, const char *id, const char *title,
     buffer_add_text(&page->sections, "</section>\n");
 }
 
-/* With a view, the script shows that in place of the flame graph, or of the first table. */
-static void add_document_section(struct page *page, const struct section *section, bool has_view)
+static void add_plain_section(struct page *page, const struct section *section)
 {
     struct buffer content = {0};
-    if (has_view)
-        buffer_printf(&content, "<div data-view=\"%s\"></div>\n", section->id);
     buffer_add_text(&content, "<div class=\"blocks\">\n");
-    bool table_replaced = !has_view;
-    VEC_FOR (block, &section->blocks) {
-        if (has_view && block->kind == BLOCK_FLAME) {
-            html_add_still_flame(&content, block);
-        } else if (!table_replaced && block->kind == BLOCK_TABLE) {
-            table_replaced = true;
-            buffer_add_text(&content, "<div class=\"without-script\">");
-            html_add_block(&content, block);
-            buffer_add_text(&content, "</div>\n");
-        } else {
-            html_add_block(&content, block);
-        }
-    }
+    VEC_FOR (block, &section->blocks)
+        html_add_block(&content, block);
     buffer_add_text(&content, "</div>\n");
     add_section(page, section->id, section->title, &content, false);
     buffer_free(&content);
 }
 
-static bool is_profile_section(const struct section *section)
+/* The script shows its view of the profile in place of the section's blocks. */
+static void add_view_section(struct page *page, const struct section *section)
 {
-    return strcmp(section->id, "hotspots") == 0 || strcmp(section->id, "flame") == 0;
+    struct buffer content = {0};
+    buffer_printf(&content, "<div data-view=\"%s\"></div>\n", section->id);
+    buffer_add_text(&content, "<div class=\"blocks without-script\">\n");
+    VEC_FOR (block, &section->blocks) {
+        if (block->kind == BLOCK_FLAME)
+            html_add_still_flame(&content, block);
+        else if (!block->overview)
+            html_add_block(&content, block);
+    }
+    buffer_add_text(&content, "</div>\n");
+    add_section(page, section->id, section->title, &content, !section->blocks.len);
+    buffer_free(&content);
+}
+
+static const struct section *find_section(const struct document *document, const char *id)
+{
+    VEC_FOR (section, &document->sections)
+        if (strcmp(section->id, id) == 0)
+            return section;
+    return NULL;
 }
 
 static void add_sections(struct page *page, const struct document *document,
@@ -64,16 +70,19 @@ static void add_sections(struct page *page, const struct document *document,
     add_section(page, "overview", "Overview", &overview, false);
     buffer_free(&overview);
 
-    const struct section *sections = document->sections.items;
-    size_t next = 0;
-    for (; extras->profile.len && next < document->sections.len &&
-           is_profile_section(&sections[next]);
-         next++)
-        add_document_section(page, &sections[next], true);
+    const struct section *hotspots = NULL, *flame = NULL;
+    if (extras->profile.len) {
+        hotspots = find_section(document, "hotspots");
+        flame = find_section(document, "flame");
+        add_view_section(page, hotspots ? hotspots : &(struct section){"hotspots", "Hotspots"});
+        if (flame)
+            add_view_section(page, flame);
+    }
     add_section(page, "timeline", "Timeline", &extras->timeline, true);
     add_section(page, "source", "Source", &extras->source, false);
-    for (; next < document->sections.len; next++)
-        add_document_section(page, &sections[next], false);
+    VEC_FOR (section, &document->sections)
+        if (section != hotspots && section != flame)
+            add_plain_section(page, section);
 
     if (extras->profile.len) {
         buffer_add_text(&page->sections, "<div id=\"profile\" hidden>");

@@ -61,4 +61,6 @@ def hotspot_rows(page):
 
 def neighbors(page, which):
     """{function: amount} of the selected function's "callers" or "callees"."""
-    return dict(zip(page.texts(f".{which} .function"), page.texts(f".{which} .number"), strict=True))
+    return dict(
+        zip(page.texts(f".{which} .function"), page.texts(f".{which} .number"), strict=True)
+    )

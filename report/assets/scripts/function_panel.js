@@ -1,6 +1,6 @@
 // One function's figures, with its callers and callees to click through.
 
-import { button, element, fill, shareBar } from "./dom.js";
+import { button, element, fill, findAll, shareBar } from "./dom.js";
 import { formatQuantity, formatShare } from "./format.js";
 import { fullName, originOf, swatch } from "./names.js";
 import { navigate } from "./view_state.js";
@@ -83,6 +83,8 @@ export function fillFunctionPanel(panel, choice, hotspot) {
     figureList(choice, hotspot),
     neighborList(choice, "Callers", choice.sums.callers(index), hotspot.total),
     neighborList(choice, "Callees", choice.sums.callees(index), hotspot.total),
-    button({ class: "action" }, openSandwich, "Show as a sandwich"),
+    findAll("#flame").length
+      ? button({ class: "action" }, openSandwich, "Show as a sandwich")
+      : null,
   );
 }
