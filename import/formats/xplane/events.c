@@ -192,7 +192,7 @@ static void add_event(struct plane *plane, const struct line *line, struct event
         return;
     }
     slice->frame = slice_frame(plane, line, type);
-    if (line->role == LINE_THREAD) {
+    if (line->role == LINE_THREAD && !is_instant) {
         slice->correlation = op.correlation;
         add_flow(plane, slice, STAT_PRODUCER);
         add_flow(plane, slice, STAT_CONSUMER);

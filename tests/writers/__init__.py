@@ -1,0 +1,1 @@
+"""Writers of the binary formats, for fixtures, tests and benchmarks."""
