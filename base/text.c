@@ -115,9 +115,39 @@ static void collapse(struct buffer *text, const char brackets[static 2])
     *text = out;
 }
 
+/* The length of a leading namespace, class, folder or Java package with its separator, or 0. */
+static size_t qualifier_length(struct str name)
+{
+    if (str_starts(name, "(anonymous namespace)::"))
+        return strlen("(anonymous namespace)::");
+    for (size_t i = 0; i + 2 < name.len && !strchr(" (", name.ptr[i]); i++) {
+        if (str_starts(str_skip(name, i), "::"))
+            return i + 2;
+        if (name.ptr[i] == '/' || (name.ptr[i] == '.' && g_ascii_isupper(name.ptr[i + 1])))
+            return i + 1;
+    }
+    return 0;
+}
+
+static void add_cut(struct buffer *out, struct str text, size_t width)
+{
+    enum { ROOM_FOR_BOTH_ENDS = 16 };
+    size_t tail_width = width < ROOM_FOR_BOTH_ENDS ? 0 : width / 2;
+    struct str tail = str_skip(text, take_width(text, text_width(text) - tail_width).len);
+    if (text_width(tail) > tail_width)
+        tail = str_skip(tail, take_width(tail, 2).len);
+    buffer_add(out, take_width(text, width - 1 - tail_width));
+    buffer_add_text(out, ELLIPSIS);
+    buffer_add(out, tail);
+}
+
 void text_add_fitted(struct buffer *out, struct str printable, size_t width)
 {
     static const char *const brackets[] = {"()", "<>"};
+    if (text_width(printable) <= width) {
+        buffer_add(out, printable);
+        return;
+    }
     struct buffer shortened = {0};
     buffer_add(&shortened, printable);
     for (size_t i = 0; i < COUNT_OF(brackets) && text_width(buffer_str(&shortened)) > width; i++)
@@ -125,17 +155,22 @@ void text_add_fitted(struct buffer *out, struct str printable, size_t width)
     struct str text = buffer_str(&shortened);
     if (text_width(text) > width)
         str_cut_prefix(&text, "void ");
-    size_t full_width = text_width(text);
-    if (full_width <= width) {
+    if (text_width(text) > width)
+        str_cut_suffix(&text, "(" ELLIPSIS ")");
+    if (text_width(text) > width)
+        str_cut_suffix(&text, "<" ELLIPSIS ">");
+    size_t needed = text_width(text);
+    bool unqualified = false;
+    for (size_t length; needed + unqualified > width && (length = qualifier_length(text));) {
+        needed -= text_width(str_take(text, length));
+        text = str_skip(text, length);
+        unqualified = true;
+    }
+    if (needed <= width) {
+        buffer_add_text(out, unqualified && needed < width ? ELLIPSIS : "");
         buffer_add(out, text);
     } else if (width) {
-        size_t tail_width = width / 2;
-        struct str tail = str_skip(text, take_width(text, full_width - tail_width).len);
-        if (text_width(tail) > tail_width)
-            tail = str_skip(tail, take_width(tail, 2).len);
-        buffer_add(out, take_width(text, width - 1 - tail_width));
-        buffer_add_text(out, ELLIPSIS);
-        buffer_add(out, tail);
+        add_cut(out, text, width);
     }
     buffer_free(&shortened);
 }
