@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include "report/flame/flame.h"
+#include "report/table_text.h"
 
 struct document *document_new(void)
 {
@@ -91,52 +92,46 @@ struct block *document_add_flame(struct document *document, const char *title, c
                      flame_is_empty(flame));
 }
 
-const char *document_column_heading(struct arena *arena, const struct column *column)
+const char *document_heading(struct arena *arena, struct str name)
 {
-    static const char *const acronyms[] = {"gpu", "cpu", "api", "pid", "tid", "id", "sm"};
-    struct str name = str_from(column->name);
-    bool percent = str_cut_suffix(&name, "_pct");
-    if (!percent && !str_cut_suffix(&name, "_ns") && !str_cut_suffix(&name, "_bytes"))
-        str_cut_suffix(&name, "_bytes_per_second");
+    static const char *const spellings[][2] = {{"gpu", "GPU"},      {"cpu", "CPU"}, {"api", "API"},
+                                               {"pid", "PID"},      {"tid", "TID"}, {"id", "ID"},
+                                               {"dur", "duration"}, {"ts", "start"}};
     struct buffer heading = {0};
     while (name.len) {
-        struct str word = str_next_field(&name, '_');
-        size_t capitals = heading.len ? 0 : 1;
-        for (size_t i = 0; i < COUNT_OF(acronyms); i++)
-            capitals = str_is(word, acronyms[i]) ? word.len : capitals;
-        if (heading.len)
-            buffer_add_char(&heading, ' ');
-        for (size_t i = 0; i < word.len; i++)
-            buffer_add_char(&heading, i < capitals ? g_ascii_toupper(word.ptr[i]) : word.ptr[i]);
+        struct str word = str_take(name, MIN(str_find_char(name, '_'), str_find_char(name, ' ')));
+        name = str_skip(name, word.len + 1);
+        for (size_t i = 0; i < COUNT_OF(spellings); i++)
+            word = str_is(word, spellings[i][0]) ? str_from(spellings[i][1]) : word;
+        buffer_printf(&heading, "%s%.*s", heading.len ? " " : "", STR_ARG(word));
     }
-    const char *text = arena_printf(arena, "%s%s", buffer_text(&heading), percent ? " %" : "");
+    if (heading.len)
+        heading.ptr[0] = g_ascii_toupper(heading.ptr[0]);
+    const char *text = arena_copy(arena, buffer_str(&heading)).ptr;
     buffer_free(&heading);
     return text;
 }
 
-static bool steers_others(const struct table *table, const char *name)
+const char *document_column_heading(struct arena *arena, const struct column *column)
 {
-    for (size_t i = 0; i < table->n_columns; i++)
-        if ((table->columns[i].unit_by_row && strcmp(name, "unit") == 0) ||
-            (table->columns[i].indented && strcmp(name, "depth") == 0))
-            return true;
-    return false;
+    struct buffer plain = {0};
+    table_add_heading(&plain, column);
+    struct str words = buffer_str(&plain);
+    str_cut_suffix(&words, " bytes");
+    const char *heading = document_heading(arena, words);
+    buffer_free(&plain);
+    return heading;
 }
 
 bool document_column_is_shown(const struct table *table, size_t column)
 {
+    bool names_units = false, has_value = false;
+    for (size_t i = 0; i < table->n_columns; i++)
+        names_units |=
+            table->columns[i].unit_by_row && strcmp(table->columns[column].name, "unit") == 0;
     for (size_t row = 0; row < table->n_rows; row++) {
         const struct cell *cell = &table_row(table, row)[column];
-        if (cell->type == CELL_TEXT ? cell->text.len > 0 : cell->type != CELL_NULL)
-            return !steers_others(table, table->columns[column].name);
+        has_value |= cell->type == CELL_TEXT ? cell->text.len > 0 : cell->type != CELL_NULL;
     }
-    return false;
-}
-
-bool document_column_is_numeric(const struct table *table, size_t column)
-{
-    for (size_t row = 0; row < table->n_rows; row++)
-        if (table_row(table, row)[column].type == CELL_TEXT)
-            return false;
-    return true;
+    return has_value && !names_units && !table_column_is_idle(table, column);
 }

@@ -74,10 +74,12 @@ struct block *document_add_flame(struct document *document, const char *title, c
                                  struct flame *flame);
 void document_finish(struct document *document);
 
+/* "gpu_time" gives "GPU time". */
+const char *document_heading(struct arena *arena, struct str name);
+
 /* How a table is shown to people, in a page and on paper alike. */
 
 /* "total_ns" is headed "Total", "busy_pct" "Busy %". */
 const char *document_column_heading(struct arena *arena, const struct column *column);
 /* False for a column that has no value in any row, and for those that only steer others. */
 bool document_column_is_shown(const struct table *table, size_t column);
-bool document_column_is_numeric(const struct table *table, size_t column);

@@ -47,7 +47,7 @@ static void add_table(struct report *report, const char *title, const char *anal
         table->n_rows <= rows
             ? NULL
             : arena_printf(&report->document->arena,
-                           "The first %zu rows; `tracelite analyze %s` has all.", rows, analyzer);
+                           "The first %zu rows; “tracelite analyze %s” has all.", rows, analyzer);
     document_add_table(report->document, title, caption, table_excerpt(table, columns, rows));
 }
 
@@ -142,15 +142,15 @@ static void add_gpu(struct report *report)
     add_overview_chart(report, breakdown_chart);
     add_chart(report, utilization_chart);
     add_table(report, "Devices", "gpu",
-              "rank device name span_ns busy_ns idle_ns compute_ns communication_ns copy_ns "
+              "rank? device name span_ns busy_ns idle_ns compute_ns communication_ns? copy_ns? "
               "utilization_pct",
               DEVICE_TABLE);
     add_chart(report, idle_chart);
-    add_table(report, "Longest idle gaps", "gaps", "rank device dur_ns cause host range next",
+    add_table(report, "Longest idle gaps", "gaps", "rank? device? dur_ns cause host range next",
               SHORT_TABLE);
     if (count_rows(report, "queues") > 1)
         add_table(report, "Queues", "queues",
-                  "rank device queue name ops busy_ns utilization_pct max_depth", SHORT_TABLE);
+                  "rank? device? queue name ops busy_ns utilization_pct max_depth?", SHORT_TABLE);
 }
 
 static void add_kernels(struct report *report)
@@ -176,8 +176,9 @@ static void add_operators(struct report *report)
 {
     add_chart(report, operators_chart);
     add_table(report, "Operators", "operators",
-              "name calls gpu_self_ns gpu_total_ns gpu_pct host_self_ns host_total_ns", LONG_TABLE);
-    add_table(report, "Ranges", "ranges", "name calls host_ns mean_ns gpu_ns projected_ns",
+              "name calls gpu_self_ns? gpu_total_ns? gpu_pct? host_self_ns host_total_ns",
+              LONG_TABLE);
+    add_table(report, "Ranges", "ranges", "name calls host_ns mean_ns gpu_ns? projected_ns?",
               SHORT_TABLE);
     add_table(report, "Calls to the GPU runtime", "api",
               "name role calls total_ns total_pct mean_ns max_ns", SHORT_TABLE);
@@ -186,21 +187,23 @@ static void add_operators(struct report *report)
 static void add_steps(struct report *report)
 {
     add_comparing_chart(report, steps_chart);
-    add_table(report, "Steps", "steps",
-              "rank step dur_ns mark compute_ns communication_ns copy_ns idle_ns utilization_pct",
-              SHORT_TABLE);
+    add_table(
+        report, "Steps", "steps",
+        "rank? step dur_ns mark compute_ns communication_ns? copy_ns? idle_ns utilization_pct",
+        SHORT_TABLE);
 }
 
 static void add_ranks(struct report *report)
 {
     if (count_rows(report, "gpu") > 1) {
         add_chart(report, ranks_chart);
-        add_table(report, "Skew", "ranks",
-                  "rank device step_ns compute_ns skew_pct communication_ns wait_ns lag_ns mark",
-                  DEVICE_TABLE);
+        add_table(
+            report, "Skew", "ranks",
+            "rank? device step_ns compute_ns skew_pct communication_ns? wait_ns? lag_ns? mark",
+            DEVICE_TABLE);
     }
     add_table(report, "Collectives", "collectives",
-              "name calls total_ns exposed_ns wait_ns mean_ns bytes", SHORT_TABLE);
+              "name calls total_ns exposed_ns wait_ns? mean_ns bytes", SHORT_TABLE);
 }
 
 static void add_counters(struct report *report)

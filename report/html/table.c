@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "report/document.h"
 #include "report/html/markup.h"
+#include "report/table_text.h"
 
 enum { WRAPPED_FROM = 48, LONGEST_TEXT = 240, LONGEST_HINT = 1000 };
 
@@ -79,7 +80,7 @@ static void add_headings(struct buffer *out, const struct table *table, const st
     VEC_FOR (i, &layout->shown) {
         const struct column *column = &table->columns[*i];
         buffer_printf(out, "<th%s title=\"",
-                      document_column_is_numeric(table, *i) ? " class=\"number\"" : "");
+                      table_column_is_numeric(table, *i) ? " class=\"number\"" : "");
         text_add_markup(out, str_from(column->doc));
         buffer_add_text(out, "\">");
         text_add_markup(out, str_from(document_column_heading(&headings, column)));

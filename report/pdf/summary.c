@@ -87,7 +87,7 @@ static void add_findings(struct pages *pages, const struct document *document)
     VEC_FOR (finding, &document->findings) {
         const struct passage passages[] = {
             {finding->impact
-                 ? arena_printf(&pages->arena, "%s: %s", finding->title, finding->impact)
+                 ? arena_printf(&pages->arena, "%s (%s)", finding->title, finding->impact)
                  : finding->title,
              {{13.5, true}, INK_TEXT}},
             {finding->evidence, {{13}, INK_TEXT}},

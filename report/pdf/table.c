@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "report/document.h"
+#include "report/table_text.h"
 
 #define FONT_SIZE 12.0
 #define GUTTER 16.0
@@ -28,12 +29,11 @@ struct set_table {
 
 static const char *cell_string(const struct set_table *set, size_t row, size_t column)
 {
-    const struct table *table = set->table;
-    const struct cell *cells = table_row(table, row), *cell = &cells[column];
-    if (cell->type == CELL_TEXT || cell->type == CELL_NULL)
-        return pages_printable(set->pages, cell_as_str(cell));
-    enum unit unit = columns_unit(table->columns, table->n_columns, cells, column);
-    return arena_printf(&set->pages->arena, "%s", unit_format(cell_as_real(cell), unit).text);
+    struct buffer text = {0};
+    table_add_cell_text(&text, set->table, row, column);
+    const char *printable = pages_printable(set->pages, buffer_str(&text));
+    buffer_free(&text);
+    return printable;
 }
 
 static double cell_indent(const struct set_table *set, size_t row, size_t column)
@@ -48,7 +48,7 @@ static struct set_column measure_column(struct set_table *set, size_t index)
     struct pages *pages = set->pages;
     struct set_column column = {index,
                                 document_column_heading(&pages->arena, &set->table->columns[index]),
-                                document_column_is_numeric(set->table, index)};
+                                table_column_is_numeric(set->table, index)};
     for (struct str words = str_from(column.heading); words.len;) {
         const char *word = arena_copy(&pages->arena, str_next_word(&words)).ptr;
         column.least = fmax(column.least, lettering_width(word, set->heading_font) + 1);
@@ -113,7 +113,8 @@ static struct lines cell_lines(struct set_table *set, size_t row, const struct s
 {
     const char *text = cell_string(set, row, column->index);
     double width = fmax(1, column->width - cell_indent(set, row, column->index));
-    bool is_code = strstr(text, "::") || strchr(text, '<') || !strchr(text, ' ');
+    bool is_code = !set->table->columns[column->index].prose &&
+                   (strpbrk(text, "<(_") || strstr(text, "::") || !strchr(text, ' '));
     double lines = is_code ? 1 : MOST_LINES_IN_A_CELL - 1;
     return pages_wrap(set->pages, lettering_fit(&set->pages->arena, text, set->font, width * lines),
                       set->font, width + 1);

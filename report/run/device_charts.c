@@ -40,7 +40,7 @@ static double device_row(struct chart *chart, const struct table *table, size_t 
 {
     size_t devices = row ? 0 : count_devices(table);
     if (devices > rows) {
-        chart->caption = "Too many devices to draw each: `--rank` picks some.";
+        chart->caption = "Too many devices to draw each: “--rank” picks some.";
         chart_add_name(chart, &chart->y,
                        str_from(arena_printf(&chart->arena, "All %zu GPUs", devices)));
     }

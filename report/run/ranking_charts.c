@@ -5,7 +5,7 @@
 
 struct ranking {
     const char *title, *analyzer;
-    const char *value, *share; /* columns; `share` may be NULL */
+    const char *value, *share; /* columns; ”share” may be NULL */
     const char *name_column;
     /* In place of `name_column`. */
     const char *(*name)(struct arena *arena, const struct table *table, size_t row);
@@ -16,7 +16,7 @@ const char *metric_heading(struct arena *arena, const char *metric)
 {
     /* Other names, such as cycles:u, are the collector's own, and users know them so. */
     return metric && str_ends(str_from(metric), "_time")
-               ? document_column_heading(arena, &(struct column){.name = metric})
+               ? document_heading(arena, str_from(metric))
                : arena_printf(arena, "%s", metric ? metric : "Cost");
 }
 

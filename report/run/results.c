@@ -45,19 +45,32 @@ void results_free(struct results *results)
     VEC_FREE(&results->cache);
 }
 
+static bool is_all_zero(const struct table *table, size_t column, size_t n_rows)
+{
+    for (size_t row = 0; row < n_rows; row++) {
+        const struct cell *cell = &table_row(table, row)[column];
+        if (cell->type == CELL_TEXT || cell_as_real(cell) != 0)
+            return false;
+    }
+    return true;
+}
+
 struct table *table_excerpt(const struct table *table, const char *columns, size_t n_rows)
 {
     struct column *chosen = NEW_ARRAY(struct column, table->n_columns);
     size_t count = 0;
+    n_rows = MIN(n_rows, table->n_rows);
     for (struct str names = str_from(columns); names.len && count < table->n_columns;) {
         struct str name = str_next_word(&names);
+        bool optional = str_cut_suffix(&name, "?");
         for (size_t i = 0; i < table->n_columns; i++)
-            if (str_is(name, table->columns[i].name))
+            if (str_is(name, table->columns[i].name) &&
+                !(optional && is_all_zero(table, i, n_rows)))
                 chosen[count++] = table->columns[i];
     }
     struct table *excerpt = table_new(chosen, count);
     struct cell *cells = NEW_ARRAY(struct cell, count);
-    for (size_t row = 0; row < MIN(n_rows, table->n_rows); row++) {
+    for (size_t row = 0; row < n_rows; row++) {
         for (size_t i = 0; i < count; i++)
             cells[i] = *table_cell(table, row, chosen[i].name);
         table_add_row(excerpt, cells);

@@ -21,7 +21,8 @@ const struct table *results_all(struct results *results, const char *analyzer,
 const struct table *results_top(struct results *results, const char *analyzer);
 void results_free(struct results *results);
 
-/* A new table of the first rows and of some columns, whose names are parted by blanks. */
+/* A new table of the first rows and of some columns, whose names are parted by blanks. One marked
+ * with "?" is left out if it is all zeros. */
 struct table *table_excerpt(const struct table *table, const char *columns, size_t n_rows);
 
 static inline double table_real(const struct table *table, size_t row, const char *column)

@@ -168,7 +168,7 @@ static void add_findings(struct document *document, struct results *results)
         VEC_PUSH(&document->notes,
                  arena_printf(
                      &document->arena,
-                     "These are the top %d of %zu findings; `tracelite analyze findings` has all.",
+                     "These are the top %d of %zu findings; “tracelite analyze findings” has all.",
                      MOST_FINDINGS, findings->n_rows));
 }
 
@@ -179,17 +179,16 @@ static void add_notes(struct document *document, struct results *results)
         struct str kind = table_str(notes, row, "kind");
         double count = table_real(notes, row, "count");
         VEC_PUSH(&document->notes,
-                 arena_printf(
-                     &document->arena, "%s: %.*s%s.",
-                     document_column_heading(&document->arena, &(struct column){.name = kind.ptr}),
-                     STR_ARG(table_str(notes, row, "detail")),
-                     count > 1 ? arena_printf(&document->arena, " (%s)",
-                                              unit_format(count, UNIT_COUNT).text)
-                               : ""));
+                 arena_printf(&document->arena, "%s: %.*s%s.",
+                              document_heading(&document->arena, kind),
+                              STR_ARG(table_str(notes, row, "detail")),
+                              count > 1 ? arena_printf(&document->arena, " (%s)",
+                                                       unit_format(count, UNIT_COUNT).text)
+                                        : ""));
     }
     if (notes->n_rows > MOST_NOTES)
         VEC_PUSH(&document->notes,
-                 arena_printf(&document->arena, "And %zu more: see `tracelite analyze notes`.",
+                 arena_printf(&document->arena, "And %zu more: see “tracelite analyze notes”.",
                               notes->n_rows - MOST_NOTES));
 }
 

@@ -91,7 +91,7 @@ static struct chart *lines_chart(struct results *results, const char *title,
     if (counters > chart->series.len)
         chart->caption = arena_printf(
             &chart->arena,
-            "%zu of %zu counters; `tracelite chart counters --counter PATTERN` draws others.",
+            "%zu of %zu counters; “tracelite chart counters --counter PATTERN” draws others.",
             chart->series.len, counters);
     return chart;
 }

@@ -66,22 +66,22 @@
 
   /**
    * The name in at most so many cells: first without template arguments and parameters, then
-   * without its middle.
+   * without namespaces, then without its end.
    * @param {string} name
    * @param {number} cells
    */
   function fit(name, cells) {
-    /** @param {string[]} letters */
-    const widthOf = (letters) => letters.length + letters.filter((c) => c >= "\u2e80").length;
-    for (let before = ""; name.length > cells && name !== before; ) {
-      before = name;
-      name = name.replace(/(?<=[\w\0])(<[^<>]*>|\([^()]*\))/g, "\0");
+    /** @param {string} text */
+    const widthOf = (text) => text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0);
+    for (const dispensable of [/(?<=\w)(<[^<>]*>|\([^()]*\))/g, /^void |^[^ (]*?(::|\/|\.(?=[A-Z]))(?=..)/]) {
+      for (let before = ""; widthOf(name) > cells && name !== before; ) {
+        before = name;
+        name = name.replace(dispensable, "");
+      }
     }
-    const letters = [...name.replaceAll("\0", "")];
-    if (widthOf(letters) <= cells) return letters.join("");
-    const kept = Math.floor(((cells - 1) * letters.length) / widthOf(letters));
-    const tail = kept >> 1;
-    return `${letters.slice(0, kept - tail).join("")}…${letters.slice(letters.length - tail).join("")}`;
+    if (widthOf(name) <= cells) return name;
+    const letters = [...name];
+    return `${letters.slice(0, ((cells - 1) * letters.length) / widthOf(name)).join("")}…`;
   }
 
   /**
