@@ -71,7 +71,7 @@ bool traces_write(const struct invocation *call, struct builder *b, sqlite3 *db,
     struct import_options options;
     return builder_write(b, db, identity, run, err) &&
            (!seeks_symbols(call) || (traces_symbol_options(call, &options, err) &&
-                                     symbolize_run(db, *run, &options, NULL, NULL, err)));
+                                     symbolize_new_run(db, *run, &options, err)));
 }
 
 struct builder *traces_read(const struct invocation *call, struct words paths, enum keep keep,

@@ -34,6 +34,16 @@ static bool check_unchanged(struct symbol_search *search)
     return true;
 }
 
+static bool is_at_recorded_path(const struct symbol_search *search)
+{
+    char *path = str_dup(search->module->path);
+    struct stat status;
+    bool same = stat(path, &status) == 0 && status.st_dev == search->status.st_dev &&
+                status.st_ino == search->status.st_ino;
+    free(path);
+    return same;
+}
+
 static bool check_debug_link(struct symbol_search *search, const struct elf_file *binary,
                              const struct elf_file *debug)
 {
@@ -61,7 +71,8 @@ static bool check_identity(struct symbol_search *search, const struct elf_module
                    file->id.hex, STR_ARG(wanted));
     if (module->binary.elf)
         return check_debug_link(search, &module->binary, file);
-    if (!search->current.from_user)
+    if (!search->current.from_user ||
+        (search->origin->is_this_machine && is_at_recorded_path(search)))
         return check_unchanged(search);
     search->report->unchecked = true;
     return true;
@@ -203,7 +214,7 @@ static void *elf_open(struct symbol_search *search)
     struct str path = search->module->path;
     struct kernel_anchor anchor;
     bool is_kernel = str_is(path, SYMBOLS_KERNEL) && kernel_anchor_of(search->module, &anchor);
-    if (search_is_foreign(search) || str_ends(path, ".map") ||
+    if (module_is_for_windows(search->module) || str_ends(path, ".map") ||
         (str_starts(path, "[kernel") && !is_kernel))
         return NULL;
     struct elf_module *module = NEW(struct elf_module);
@@ -221,6 +232,8 @@ static void *elf_open(struct symbol_search *search)
     else if (module->addressing == ADDRESSING_RELATIVE)
         module->shift = elf_file_base(layout_file(module));
     load(module);
+    if (!search->report->unchecked)
+        search->report->build_id = str_from(layout_file(module)->id.hex);
     search->report->has_lines = module->index != NULL;
     return module;
 }

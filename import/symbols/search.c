@@ -1,9 +1,6 @@
 #include "import/symbols/search.h"
 
-#include <dirent.h>
 #include <glib.h>
-
-enum { MAX_FOLDER_DEPTH = 8, MAX_LISTED_ENTRIES = 200000 };
 
 void symbol_places_free(struct symbol_places *places)
 {
@@ -59,43 +56,12 @@ void search_add_in_folders(struct symbol_search *search, const char *format, ...
     }
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* Links to folders are not followed, and hidden folders are left out. */
-static void list_files(struct symbol_places *places, const char *folder, int depth, size_t *budget)
-{
-    DIR *entries = depth < MAX_FOLDER_DEPTH ? opendir(folder) : NULL;
-    if (!entries)
-        return;
-    for (struct dirent *entry; *budget && (entry = readdir(entries));) {
-        --*budget;
-        if (entry->d_name[0] == '.')
-            continue;
-        const char *path = arena_printf(&places->arena, "%s/%s", folder, entry->d_name);
-        if (entry->d_type == DT_DIR || (entry->d_type == DT_UNKNOWN && is_folder(path)))
-            list_files(places, path, depth + 1, budget);
-        else
-            VEC_PUSH(&places->files, path);
-    }
-    closedir(entries);
-}
-
 static void add_at_any_depth(struct symbol_search *search, struct str name)
 {
     struct symbol_places *places = search->places;
-    if (!places->is_listed) {
-        size_t budget = MAX_LISTED_ENTRIES;
-        for (size_t i = 0; i < places->options->n_symbol_folders; i++) {
-            struct str folder = str_from(places->options->symbol_folders[i]);
-            str_cut_suffix(&folder, "/");
-            list_files(places, arena_copy(&places->arena, folder).ptr, 0, &budget);
-        }
-        VEC_SORT(&places->files, compare_paths);
-        places->is_listed = true;
-    }
+    for (size_t i = 0; i < places->options->n_symbol_folders && !places->is_listed; i++)
+        folder_list_files(places->options->symbol_folders[i], &places->arena, &places->files);
+    places->is_listed = true;
     const char *wanted = arena_printf(&places->arena, "/%.*s", STR_ARG(name));
     VEC_FOR (path, &places->files)
         if (str_ends_nocase(str_from(*path), wanted))
@@ -170,11 +136,11 @@ struct str search_recorded_id(const struct symbol_search *search)
     return id;
 }
 
-bool search_is_foreign(const struct symbol_search *search)
+bool module_is_for_windows(const struct module *module)
 {
-    static const char *const endings[] = {".exe", ".dll", ".sys", ".pyd", ".pdb", ".dylib"};
+    static const char *const endings[] = {".exe", ".dll", ".sys", ".pyd", ".pdb"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (str_ends_nocase(search->module->path, endings[i]))
+        if (str_ends_nocase(module->path, endings[i]))
             return true;
-    return str_ends_nocase(search->module->debug_name, ".pdb");
+    return str_ends_nocase(module->debug_name, ".pdb");
 }

@@ -8,7 +8,7 @@
 
 #include <sys/stat.h>
 
-#include "base/intern.h"
+#include "base/folder.h"
 #include "import/symbols/symbols.h"
 
 /* What all searches share. All but `options` starts zeroed. */
@@ -16,7 +16,7 @@ struct symbol_places {
     const struct import_options *options;
     struct arena arena; /* for paths and reasons */
     bool is_listed;
-    VEC(const char *) files; /* below the user's folders, once is_listed */
+    path_list files; /* below the user's folders, once is_listed */
 };
 
 void symbol_places_free(struct symbol_places *places);
@@ -59,5 +59,4 @@ void search_accept(struct symbol_search *search);
 
 /* The recorded id if it is in hex, as it must be before it is made part of a path; else empty. */
 struct str search_recorded_id(const struct symbol_search *search);
-/* Whether the module's name is that of a Windows or macOS binary. */
-bool search_is_foreign(const struct symbol_search *search);
+bool module_is_for_windows(const struct module *module);

@@ -94,3 +94,15 @@ bool symbolize_run(sqlite3 *db, int64_t run, const struct import_options *option
     symbolizer_free(s.symbolizer);
     return ok;
 }
+
+bool symbolize_new_run(sqlite3 *db, int64_t run, const struct import_options *options,
+                       struct error *err)
+{
+    /* perf.data's importer knew the files' inodes, and may have refused what would pass here. */
+    struct maybe others;
+    return sql_integer(db, &others, err,
+                       "SELECT count(*) FROM source WHERE key BETWEEN %lld AND %lld AND format <> "
+                       "'perf-data'",
+                       (long long)run_base(run), (long long)(run_base(run) + RUN_LAST_ID)) &&
+           (!others.value || symbolize_run(db, run, options, NULL, NULL, err));
+}

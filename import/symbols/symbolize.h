@@ -12,3 +12,7 @@ typedef void symbolize_listener(void *context, const struct symbol_outcome *outc
  * `listener` may be NULL. */
 bool symbolize_run(sqlite3 *db, int64_t run, const struct import_options *options,
                    symbolize_listener *listener, void *context, struct error *err);
+/* The same for a run that was just imported with these options, unless its importer has used them.
+ */
+bool symbolize_new_run(sqlite3 *db, int64_t run, const struct import_options *options,
+                       struct error *err);

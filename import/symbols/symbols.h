@@ -40,6 +40,7 @@ struct symbol_attempt {
 
 struct symbol_report {
     VEC(struct symbol_attempt) attempts; /* in the order of the search */
+    struct str build_id;                 /* of the file that was shown to be the recorded one */
     bool found, has_lines;
     bool unchecked; /* the user's file was taken by its name, for want of an id */
 };

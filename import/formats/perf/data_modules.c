@@ -215,13 +215,16 @@ static struct perf_module *opened_module(struct perf_modules *modules, uint32_t 
         description->build_id = perf_header_build_id(modules->header, description->path);
     if (number == modules->kernel)
         description->debug_name = modules->kernel_anchor;
-    module->id = builder_module(modules->b, description);
     modules->origin.is_this_machine = is_this_machine(modules->header);
     modules->origin.inode = module->inode;
     bool is_loadable = module->kind == FRAME_OS && number != modules->kernel;
     module->symbols = is_loadable
                           ? loadable_symbols(modules)
                           : symbolizer_open(modules->symbolizer, description, &modules->origin);
+    /* perf records no id for a module that only callers lie in; the one found serves later on. */
+    if (!description->build_id.len)
+        description->build_id = module_symbols_report(module->symbols)->build_id;
+    module->id = builder_module(modules->b, description);
     return module;
 }
 

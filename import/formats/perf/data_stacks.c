@@ -102,8 +102,8 @@ struct stack_id perf_stacks_of_sample(struct perf_stacks *stacks, const struct p
 void perf_stacks_close(struct perf_stacks *stacks)
 {
     static const char *const details[] = {
-        [UNWIND_NO_RULES] =
-            "stacks lack their outer frames: unwinding needs the recorded binaries (see --symbols)",
+        [UNWIND_NO_RULES] = "stacks lack their outer frames: a binary was not found (see "
+                            "--symbols), or has no unwind tables",
         [UNWIND_OUT_OF_STACK] = "stacks lack their outer frames: perf copied too little of the "
                                 "stack (raise N in --call-graph dwarf,N)",
         [UNWIND_UNKNOWN_MACHINE] = "stacks lack their user frames: only x86 and ARM are unwound; "
