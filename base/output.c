@@ -50,6 +50,12 @@ FILE *output_stream(struct output *out)
     return out->stream;
 }
 
+bool output_sync(struct output *out, struct error *err)
+{
+    return !out->staged.path || (fflush(out->stream) == 0 && fsync(out->staged.fd) == 0) ||
+           error_errno(err, out->path, "write it");
+}
+
 bool output_commit(struct output *out, struct error *err)
 {
     if (fflush(out->stream) != 0 || ferror(out->stream))

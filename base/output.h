@@ -11,6 +11,8 @@ struct output;
 struct output *output_open(const char *path, struct error *err);
 /* Write errors need no checks along the way: output_commit() reports them. */
 FILE *output_stream(struct output *out);
+/* Before the commit, for a file that must outlast a power cut. */
+bool output_sync(struct output *out, struct error *err);
 bool output_commit(struct output *out, struct error *err);
 /* Discards what was not committed. Accepts NULL. */
 void output_close(struct output *out);

@@ -76,8 +76,11 @@ bool analysis_open_keeping(struct analysis *analysis, const struct invocation *c
                            struct words operands, enum keep keep, struct error *err)
 {
     *analysis = (struct analysis){.call = call, .filter = analysis_filter(call, err)};
-    if (!analysis->filter || !source_open(&analysis->source, call, operands,
-                                          keep | query_filter_needs(analysis->filter), err))
+    if (!analysis->filter ||
+        !source_open_for(
+            &analysis->source, call, operands,
+            (struct source_needs){keep | query_filter_needs(analysis->filter), .latest_only = true},
+            err))
         return false;
     analysis->query = query_open(analysis->source.db, source_latest_run(&analysis->source),
                                  analysis->filter, err);

@@ -133,6 +133,15 @@ void print_remark(const struct invocation *call, const char *format, ...)
     print_line(&text);
 }
 
+void print_added(const struct invocation *call, size_t n_added, size_t n_repeated, const char *path)
+{
+    if (n_added || !n_repeated)
+        print_remark(call, "added %zu run%s to %s", n_added, n_added == 1 ? "" : "s", path);
+    if (n_repeated)
+        print_remark(call, "%s%s already has %zu of the runs",
+                     n_added ? "" : "nothing was added: ", path, n_repeated);
+}
+
 void print_add_place(struct buffer *out, struct str file, struct position at)
 {
     if (!file.len)

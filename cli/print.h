@@ -22,6 +22,9 @@ bool print_rows(const struct invocation *call, struct rows *rows, size_t people_
 /* A line on standard error, made printable; nothing under --quiet. */
 void print_remark(const struct invocation *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Says how many runs went into a database or an archive, and how many it had already. */
+void print_added(const struct invocation *call, size_t n_added, size_t n_repeated,
+                 const char *path);
 /* "file:line: ", "file: byte N: " or "file: "; nothing without a file. */
 void print_add_place(struct buffer *out, struct str file, struct position at);
 void print_error(const struct error *err);

@@ -1,12 +1,13 @@
 #include "cli/source.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/input.h"
+#include "cli/print.h"
+#include "cli/stored.h"
 #include "cli/traces.h"
+#include "store/care.h"
 #include "store/database.h"
-#include "store/runs.h"
+#include "store/redact.h"
 
 char *source_path_of(const char *operand)
 {
@@ -19,38 +20,9 @@ char *source_path_of(const char *operand)
     return str_dup(str_from(operand));
 }
 
-/* Leaves `db` NULL if the file is something else. A pipe is never looked at: that would use it up.
- */
-static bool open_if_stored(const char *path, sqlite3 **db, struct error *err)
+const char *source_selector_of(const char *operand, const char *path)
 {
-    enum { HEADER_BYTES = 100 };
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return true;
-    struct input *in = input_open(path, err);
-    bool ok = in != NULL;
-    if (ok && database_recognize(input_peek(in, HEADER_BYTES))) {
-        const char *plain = input_as_file(in);
-        ok = plain ? (*db = database_open(plain, err)) != NULL : !input_failed(in, err);
-    }
-    input_close(in);
-    return ok;
-}
-
-static bool pick_runs(struct source *source, const char *path, const char *selector,
-                      struct error *err)
-{
-    sqlite3_stmt *runs = runs_select(source->db, selector, err);
-    while (sql_next(runs))
-        VEC_PUSH(&source->runs, sqlite3_column_int64(runs, 0));
-    source->picked = selector != NULL;
-    if (!sql_finish(runs, err))
-        return false;
-    if (!source->runs.len && selector)
-        return error_in(err, path,
-                        "no run has the name, id or labels \"%s\"; `tracelite runs` lists them",
-                        selector);
-    return source->runs.len || error_in(err, path, "it holds no runs");
+    return operand[strlen(path)] ? operand + strlen(path) + 1 : NULL;
 }
 
 static bool import_to_scratch(struct source *source, const struct invocation *call,
@@ -69,24 +41,91 @@ static bool import_to_scratch(struct source *source, const struct invocation *ca
     return ok;
 }
 
-bool source_open(struct source *source, const struct invocation *call, struct words operands,
-                 enum keep needs, struct error *err)
+static bool is_picked(const struct source *source, size_t *next_picked, int64_t run)
+{
+    bool picked = *next_picked < source->runs.len && source->runs.items[*next_picked] == run;
+    *next_picked += picked;
+    return picked;
+}
+
+/* Runs that were not picked bring their totals, from which a diff learns the usual drift. */
+static bool unpack_to_scratch(struct source *source, const struct archive *archive,
+                              struct source_needs needs, struct error *err)
+{
+    bool ok = (source->db = database_open_scratch(err)) && sql_run(source->db, err, "BEGIN");
+    size_t next_picked = 0;
+    VEC_FOR (record, &archive->records) {
+        int64_t run = (int64_t)record->run;
+        if (is_picked(source, &next_picked, run))
+            ok = ok && archive_unpack_run(archive, record, part_needed_for(needs.keep), source->db,
+                                          run, err);
+        else if (!needs.latest_only &&
+                 archive_check_run(archive, record, PART_TOTALS, &(struct error){0}))
+            ok = ok && archive_unpack_run(archive, record, PART_TOTALS, source->db, run, err);
+    }
+    return ok && sql_run(source->db, err, "COMMIT");
+}
+
+static bool copy_to_scratch(struct source *source, sqlite3 *from, enum part last_part,
+                            struct error *err)
+{
+    struct run_tables tables;
+    bool ok = run_tables_load(&tables, err) && (source->db = database_open_scratch(err)) &&
+              sql_run(source->db, err, "BEGIN");
+    VEC_FOR (run, &source->runs)
+        ok = ok && care_copy_run(&tables, from, *run, source->db, *run, last_part, err);
+    run_tables_free(&tables);
+    return ok && sql_run(source->db, err, "COMMIT");
+}
+
+static bool take_stored(struct source *source, const struct invocation *call, struct stored *stored,
+                        struct source_needs needs, struct error *err)
+{
+    source->picked = stored->selector != NULL;
+    source->is_archive = stored->is_archive;
+    if (error_is_set(&stored->damage)) {
+        /* Unless runs are named, the answer might silently be about the wrong ones. */
+        if (!source->picked && !needs.listing_only)
+            return error_at(
+                err, stored->damage.file, stored->damage.at,
+                "%s\nname a run, as in %s:NAME, or save what is sound with `tracelite unpack`",
+                stored->damage.cause, stored->path);
+        print_error(&stored->damage);
+    }
+    if (!stored->runs.len && !needs.listing_only)
+        return error_in(err, stored->path, "it holds no runs");
+    for (size_t i = needs.latest_only ? stored->runs.len - 1 : 0; i < stored->runs.len; i++)
+        VEC_PUSH(&source->runs, stored->runs.items[i]);
+    if (stored->is_archive && !needs.listing_only)
+        return unpack_to_scratch(source, &stored->archive, needs, err);
+    if (call_has(call, "redact"))
+        return copy_to_scratch(source, stored->db,
+                               needs.listing_only ? PART_CATALOG : part_needed_for(needs.keep),
+                               err);
+    source->db = stored->db;
+    stored->db = NULL;
+    return true;
+}
+
+bool source_open_for(struct source *source, const struct invocation *call, struct words operands,
+                     struct source_needs needs, struct error *err)
 {
     *source = (struct source){0};
-    char *path = source_path_of(operands.items[0]);
-    const char *selector =
-        operands.items[0][strlen(path)] ? operands.items[0] + strlen(path) + 1 : NULL;
-    bool ok = open_if_stored(path, &source->db, err);
-    if (ok && source->db && operands.len > 1)
-        ok = error_in(err, path, "a database must be the only source, but \"%s\" follows it",
-                      operands.items[1]);
-    else if (ok)
-        ok = source->db ? pick_runs(source, path, selector, err)
-                        : import_to_scratch(source, call, operands, needs, err);
-    free(path);
+    struct stored stored;
+    bool ok = stored_open(&stored, operands, PART_CATALOG, err) &&
+              (stored.db ? take_stored(source, call, &stored, needs, err)
+                         : import_to_scratch(source, call, operands, needs.keep, err)) &&
+              (!call_has(call, "redact") || redact_database(source->db, err));
+    stored_close(&stored);
     if (!ok)
         source_close(source);
     return ok;
+}
+
+bool source_open(struct source *source, const struct invocation *call, struct words operands,
+                 enum keep needs, struct error *err)
+{
+    return source_open_for(source, call, operands, (struct source_needs){needs}, err);
 }
 
 void source_close(struct source *source)

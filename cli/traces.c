@@ -19,6 +19,7 @@ const struct option_group source_options = {
         {"sysroot", "DIR", "The root of the recorded machine's files."},
         {"keep-command-line", NULL,
          "Store the traced program's arguments, which may hold secrets."},
+        {"redact", NULL, "Remove host names, user names and folder paths, for sharing."},
         {0},
     },
 };

@@ -1,15 +1,14 @@
 #include "store/database.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/interrupt.h"
 #include "base/temporary.h"
+#include "base/turn.h"
 #include "store/migrate.h"
 
 enum { LOCK_WAIT_MS = 30 * 60 * 1000, LOCK_POLL_MS = 5, STEPS_BETWEEN_CHECKS = 100000 };
@@ -94,10 +93,15 @@ static sqlite3 *connect_scratch(struct error *err)
     return keep_if(db && sql_run(db, err, PRIVATE_FILE "PRAGMA cache_size = -32768"), db);
 }
 
-sqlite3 *database_open_scratch(struct error *err)
+sqlite3 *database_open_scratch_at(int version, struct error *err)
 {
     sqlite3 *db = connect_scratch(err);
-    return keep_if(db && migrate(db, 0, migrate_latest_version(), err), db);
+    return keep_if(db && migrate(db, 0, version, err), db);
+}
+
+sqlite3 *database_open_scratch(struct error *err)
+{
+    return database_open_scratch_at(migrate_latest_version(), err);
 }
 
 static sqlite3 *migrated_copy(sqlite3 *old, int version, struct error *err)
@@ -129,14 +133,36 @@ struct update {
     void *context;
 };
 
-static bool apply(const char *path, const char *settings, struct update update, struct error *err)
+/* Until end_writing(), Ctrl-C fails the statement at work, so that no journal is left behind. */
+static sqlite3 *begin_writing(const char *path, struct error *err)
 {
     sqlite3 *db = connect(path, err);
+    if (db) {
+        interrupt_hold();
+        sqlite3_progress_handler(db, STEPS_BETWEEN_CHECKS, stop_if_interrupted, NULL);
+    }
+    return db;
+}
+
+static bool end_writing(sqlite3 *db, bool ok)
+{
+    if (!ok) {
+        sqlite3_progress_handler(db, 0, NULL, NULL);
+        sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
+        /* After an I/O error it is the next read that plays the journal back. */
+        sqlite3_exec(db, "PRAGMA schema_version", NULL, NULL, NULL);
+    }
+    sqlite3_close(db);
+    interrupt_release();
+    return ok;
+}
+
+static bool apply(const char *path, const char *settings, struct update update, struct error *err)
+{
+    sqlite3 *db = begin_writing(path, err);
     if (!db)
         return false;
     int version = 0;
-    interrupt_hold();
-    sqlite3_progress_handler(db, STEPS_BETWEEN_CHECKS, stop_if_interrupted, NULL);
     /* The version is read twice: a foreign file must not even be locked for writing. */
     bool ok = read_version(db, path, &version, err) &&
               sql_run(db, err, "%s BEGIN IMMEDIATE", settings) &&
@@ -144,15 +170,7 @@ static bool apply(const char *path, const char *settings, struct update update, 
               migrate(db, version, migrate_latest_version(), err) &&
               update.change(db, update.context, err) && !interrupt_pending() &&
               sql_run(db, err, "COMMIT");
-    if (!ok) {
-        /* After an I/O error it is the next read that plays the journal back. */
-        sqlite3_progress_handler(db, 0, NULL, NULL);
-        sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL);
-        sqlite3_exec(db, "PRAGMA schema_version", NULL, NULL, NULL);
-    }
-    sqlite3_close(db);
-    interrupt_release();
-    return ok;
+    return end_writing(db, ok);
 }
 
 /* Never replaces a file, where the file system has links. */
@@ -182,14 +200,16 @@ bool database_update(const char *path, database_change *change, void *context, s
     bool ok = false, missing = access(path, F_OK) != 0;
     if (missing) {
         /* Of several that find it missing, one creates it while the others wait. */
-        char *folder = g_path_get_dirname(path);
-        int turn = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        flock(turn, LOCK_EX);
+        int turn = turn_take(path);
         missing = access(path, F_OK) != 0;
         ok = missing && create(path, update, err);
-        if (turn >= 0)
-            close(turn);
-        g_free(folder);
+        turn_release(turn);
     }
     return missing ? ok : apply(path, "", update, err);
+}
+
+bool database_compact(const char *path, struct error *err)
+{
+    sqlite3 *db = begin_writing(path, err);
+    return db && end_writing(db, sql_run(db, err, "VACUUM"));
 }

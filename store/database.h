@@ -14,7 +14,12 @@ sqlite3 *database_open(const char *path, struct error *err);
 /* An empty database that vanishes when it is closed. */
 sqlite3 *database_open_scratch(struct error *err);
 
+/* The same, in an earlier format. */
+sqlite3 *database_open_scratch_at(int version, struct error *err);
+
 /* Runs `change` in one write transaction, after waiting for other writers. A missing database is
  * built under another name and moved into place. A file that is not ours is refused. */
 typedef bool database_change(sqlite3 *db, void *context, struct error *err);
 bool database_update(const char *path, database_change *change, void *context, struct error *err);
+/* Gives the space of removed rows back to the file system. */
+bool database_compact(const char *path, struct error *err);

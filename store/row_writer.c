@@ -180,12 +180,8 @@ static void insert_batch(struct row_writer *writer, struct batch *batch)
 {
     struct table_rows *table = batch->table;
     writer->inserting = batch;
-    if (!writer->failed &&
-        (table->insert || prepare_insert(table, batch->width, &writer->failure))) {
-        if (sqlite3_step(table->insert) != SQLITE_DONE)
-            sql_fail(writer->db, &writer->failure);
-        sqlite3_reset(table->insert);
-    }
+    if (!writer->failed && (table->insert || prepare_insert(table, batch->width, &writer->failure)))
+        sql_apply(table->insert, &writer->failure);
     writer->failed = error_is_set(&writer->failure);
     free(batch);
 }
@@ -276,9 +272,7 @@ static void apply_late_patches(struct table_rows *table)
             break;
         sqlite3_bind_int64(*update, 1, patch->integer);
         sqlite3_bind_int64(*update, 2, patch->key);
-        if (sqlite3_step(*update) != SQLITE_DONE)
-            sql_fail(writer->db, &writer->failure);
-        sqlite3_reset(*update);
+        sql_apply(*update, &writer->failure);
     }
     for (size_t i = 0; i < MAX_COLUMNS; i++)
         sqlite3_finalize(updates[i]);

@@ -40,6 +40,21 @@ sqlite3_stmt *sql_prepare(sqlite3 *db, struct error *err, const char *format, ..
     return statement;
 }
 
+sqlite3_stmt *sql_prepare_built(sqlite3 *db, sqlite3_str *text, struct error *err)
+{
+    char *built = sqlite3_str_finish(text);
+    sqlite3_stmt *statement = sql_prepare(db, err, "%s", built);
+    sqlite3_free(built);
+    return statement;
+}
+
+bool sql_apply(sqlite3_stmt *statement, struct error *err)
+{
+    bool ok = sqlite3_step(statement) == SQLITE_DONE || sql_fail(sqlite3_db_handle(statement), err);
+    sqlite3_reset(statement);
+    return ok;
+}
+
 bool sql_integer(sqlite3 *db, struct maybe *value, struct error *err, const char *format, ...)
 {
     va_list args;

@@ -1,7 +1,10 @@
 #include <inttypes.h>
 
 #include "cli/print.h"
+#include "cli/run_edits.h"
+#include "cli/source.h"
 #include "cli/traces.h"
+#include "cli/transfer.h"
 #include "store/database.h"
 #include "store/runs.h"
 
@@ -24,33 +27,15 @@ static bool add_run(sqlite3 *db, void *context, struct error *err)
                                traces_show_notes(a->call, db, a->run, err));
 }
 
-static bool parse_labels(struct words words, struct label *labels, size_t *count, struct error *err)
+static bool import_traces(const struct invocation *call, const char *path, struct error *err)
 {
-    for (size_t i = 0; i < words.len; i++) {
-        struct label label;
-        if (!str_split(str_from(words.items[i]), '=', &label.name, &label.value) || !label.name.len)
-            return error_set(err, "a label is KEY=VALUE, not \"%s\"", words.items[i]);
-        size_t at = 0;
-        while (at < *count && !str_equal(labels[at].name, label.name))
-            at++;
-        labels[at] = label;
-        *count = MAX(*count, at + 1);
-    }
-    return true;
-}
-
-static enum exit_status run_import(const struct invocation *call, struct error *err)
-{
-    const char *path = call_text(call, "db", NULL);
-    if (!path)
-        return exit_status_of(error_set(err, "name the database: --db runs.db"));
-    struct words label_words = call_values(call, "label");
-    struct label *labels = NEW_ARRAY(struct label, label_words.len);
+    struct label *labels;
     char *default_name = traces_default_name(call_operands(call).items[0]);
-    struct addition a = {call, .identity = {call_text(call, "run", NULL), labels}, default_name};
-    bool ok = parse_labels(label_words, labels, &a.identity.n_labels, err) &&
-              (a.builder = traces_read(call, call_operands(call), KEEP_ALL, err)) &&
-              database_update(path, add_run, &a, err);
+    struct addition a = {call, .identity = {call_text(call, "run", NULL)}, default_name};
+    bool ok = run_edits_labels(call, &labels, &a.identity.n_labels, err);
+    a.identity.labels = labels;
+    ok = ok && (a.builder = traces_read(call, call_operands(call), KEEP_ALL, err)) &&
+         database_update(path, add_run, &a, err);
     if (ok && a.repeated_run)
         print_remark(call,
                      "nothing was added: run %" PRId64
@@ -61,6 +46,34 @@ static enum exit_status run_import(const struct invocation *call, struct error *
     builder_free(a.builder);
     free(default_name);
     free(labels);
+    return ok;
+}
+
+/* Redaction works on a private copy, whose runs are then transferred. */
+static bool import_redacted(const struct invocation *call, const char *path, struct error *err)
+{
+    struct source source;
+    bool ok =
+        source_open(&source, call, call_operands(call), KEEP_ALL, err) &&
+        transfer_runs(
+            call, &(struct stored){.db = source.db, .runs = {source.runs.items, source.runs.len}},
+            path, err);
+    source_close(&source);
+    return ok;
+}
+
+static enum exit_status run_import(const struct invocation *call, struct error *err)
+{
+    const char *path = call_text(call, "db", "");
+    if (!*path)
+        return exit_status_of(error_set(err, "name the database: --db runs.db"));
+    if (call_has(call, "redact"))
+        return exit_status_of(import_redacted(call, path, err));
+    struct stored stored;
+    bool ok =
+        stored_open(&stored, call_operands(call), PART_TOTALS, err) &&
+        (stored.db ? transfer_runs(call, &stored, path, err) : import_traces(call, path, err));
+    stored_close(&stored);
     return exit_status_of(ok);
 }
 
@@ -70,10 +83,12 @@ const struct command import_command = {
     .summary = "Add traces to a database, as one run.",
     .description = "The files and folders given together make one run: the ranks of a job, or "
                    "several collectors of one execution. It is added whole or not at all, and the "
-                   "database is created if it is missing.",
+                   "database is created if it is missing.\nGiven a database or an archive, it "
+                   "copies the runs that are picked, or all.",
     .examples = "tracelite import trace.json.gz --db runs.db --label commit=4f2a9c1\n"
                 "tracelite import ranks/ --db runs.db --run nightly\n"
-                "perf script | tracelite import - --db runs.db",
+                "perf script | tracelite import - --db runs.db\ntracelite import ci.db:branch=main "
+                "--db runs.db",
     .options =
         (const struct option[]){
             {"db", "DB", "The database to add to."},

@@ -2,6 +2,7 @@
 #include <time.h>
 
 #include "store/builder/timeline.h"
+#include "store/runs.h"
 
 #define DEFAULT_MEMORY_BUDGET_BYTES ((size_t)128 << 20)
 
@@ -133,12 +134,8 @@ static struct run_span measure_span(struct builder *b)
 static bool insert_run(struct builder *b, sqlite3 *db, const char *name, int64_t *run,
                        struct error *err)
 {
-    struct maybe last;
-    if (!sql_integer(db, &last, err, "SELECT max(id) FROM main.run"))
+    if (!runs_next_id(db, 1, run, err))
         return false;
-    if (last.value < 0 || last.value >= INT32_MAX)
-        return error_set(err, "the database has no run id left");
-    *run = last.value + 1;
     struct run_span span = measure_span(b);
     sqlite3_stmt *insert =
         sql_prepare(db, err,

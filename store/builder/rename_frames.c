@@ -3,9 +3,6 @@
 #include "store/builder/reroll.h"
 #include "store/builder/state.h"
 
-#define IN_RUN "key BETWEEN %lld AND %lld"
-#define RUN_KEYS(r) (r)->base, (r)->base + RUN_LAST_ID
-
 /* One address may be sampled at, and be returned to; the two can lie in different lines. */
 enum role { AS_SAMPLED, AS_CALLER, ROLES };
 
@@ -27,6 +24,7 @@ struct old_stack {
 
 struct renaming {
     sqlite3 *db;
+    int64_t run;
     long long base;
     frame_namer *name;
     void *context;
@@ -79,7 +77,7 @@ static bool next_row(sqlite3_stmt *rows, size_t ids_so_far, struct error *err)
 static bool load_names(struct renaming *r, struct error *err)
 {
     sqlite3_stmt *rows =
-        sql_prepare(r->db, err, "SELECT key, text FROM string WHERE " IN_RUN, RUN_KEYS(r));
+        sql_prepare(r->db, err, "SELECT key, text FROM string WHERE " KEY_IN_RUN, RUN_KEYS(r->run));
     while (next_row(rows, r->strings.len, err)) {
         VEC_EXTEND(&r->strings, (size_t)id_in(rows, 0) + 1);
         VEC_LAST(&r->strings) = copy_of(r, rows, 1);
@@ -87,8 +85,9 @@ static bool load_names(struct renaming *r, struct error *err)
     if (!sql_finish(rows, err) || error_is_set(err))
         return false;
     rows = sql_prepare(
-        r->db, err, "SELECT key, path, build_id, debug_name, addressing FROM module WHERE " IN_RUN,
-        RUN_KEYS(r));
+        r->db, err,
+        "SELECT key, path, build_id, debug_name, addressing FROM module WHERE " KEY_IN_RUN,
+        RUN_KEYS(r->run));
     while (next_row(rows, r->modules.len, err)) {
         VEC_EXTEND(&r->modules, (size_t)id_in(rows, 0) + 1);
         VEC_LAST(&r->modules) =
@@ -104,9 +103,9 @@ static bool load_frames(struct renaming *r, struct error *err)
         r->db, err,
         "SELECT f.key, u.name, u.module, f.kind, f.category, f.label, f.file, f.line, f.address, "
         "f.inlined, f.function"
-        " FROM frame AS f CROSS JOIN function AS u ON u.key = %lld + f.function WHERE f." IN_RUN
+        " FROM frame AS f CROSS JOIN function AS u ON u.key = %lld + f.function WHERE f." KEY_IN_RUN
         " ORDER BY f.key",
-        r->base, RUN_KEYS(r));
+        r->base, RUN_KEYS(r->run));
     VEC_EXTEND(&r->frames, 1);
     while (next_row(rows, r->frames.len, err)) {
         struct frame frame = {
@@ -128,8 +127,8 @@ static bool load_frames(struct renaming *r, struct error *err)
 
 static bool load_stacks(struct renaming *r, struct error *err)
 {
-    sqlite3_stmt *rows =
-        sql_prepare(r->db, err, "SELECT key, parent, frame FROM stack WHERE " IN_RUN, RUN_KEYS(r));
+    sqlite3_stmt *rows = sql_prepare(
+        r->db, err, "SELECT key, parent, frame FROM stack WHERE " KEY_IN_RUN, RUN_KEYS(r->run));
     VEC_EXTEND(&r->stacks, 1);
     while (next_row(rows, r->stacks.len, err)) {
         uint32_t id = id_in(rows, 0), parent = id_in(rows, 1), frame = id_in(rows, 2);
@@ -243,10 +242,10 @@ static bool map_columns(struct renaming *r, const char *const (*columns)[2], siz
               sql_fail(r->db, err);
     for (size_t i = 0; ok && i < count; i++) {
         const char *table = columns[i][0], *column = columns[i][1];
-        ok = stores ? sql_run(r->db, err, "UPDATE %s SET %s = renamed(%s) WHERE " IN_RUN, table,
-                              column, column, RUN_KEYS(r))
-                    : sql_run(r->db, err, "SELECT count(renamed(%s)) FROM %s WHERE " IN_RUN, column,
-                              table, RUN_KEYS(r));
+        ok = stores ? sql_run(r->db, err, "UPDATE %s SET %s = renamed(%s) WHERE " KEY_IN_RUN, table,
+                              column, column, RUN_KEYS(r->run))
+                    : sql_run(r->db, err, "SELECT count(renamed(%s)) FROM %s WHERE " KEY_IN_RUN,
+                              column, table, RUN_KEYS(r->run));
     }
     sqlite3_create_function(r->db, "renamed", 1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
     return ok;
@@ -263,7 +262,7 @@ static bool replace_dictionary(struct renaming *r, int64_t run, struct error *er
 {
     static const char *const tables[] = {"string", "module", "function", "frame", "stack"};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (!sql_run(r->db, err, "DELETE FROM %s WHERE " IN_RUN, tables[i], RUN_KEYS(r)))
+        if (!sql_run(r->db, err, "DELETE FROM %s WHERE " KEY_IN_RUN, tables[i], RUN_KEYS(r->run)))
             return false;
     struct row_writer *writer = row_writer_new(r->db, run);
     dictionary_write(r->b, writer);
@@ -272,8 +271,8 @@ static bool replace_dictionary(struct renaming *r, int64_t run, struct error *er
 
 bool rename_frames(sqlite3 *db, int64_t run, frame_namer *name, void *context, struct error *err)
 {
-    struct renaming r = {db, run_base(run), name, context,
-                         builder_new(&(struct builder_options){KEEP_STACKS})};
+    struct renaming r = {db,   run,     run_base(run),
+                         name, context, builder_new(&(struct builder_options){KEEP_STACKS})};
     bool ok = load_names(&r, err) && load_frames(&r, err) && load_stacks(&r, err) &&
               map_references(&r, false, err);
     if (ok)

@@ -1,0 +1,142 @@
+#include <sys/stat.h>
+
+#include "base/turn.h"
+#include "cli/print.h"
+#include "cli/source.h"
+#include "cli/stored.h"
+#include "store/archive/writer.h"
+#include "store/database.h"
+#include "store/runs.h"
+
+static bool verify_archive(const struct stored *stored, struct error *err)
+{
+    *err = stored->damage;
+    bool ok = !error_is_set(err);
+    VEC_FOR (record, &stored->archive.records) {
+        sqlite3 *db = ok ? database_open_scratch(err) : NULL;
+        ok = db && sql_run(db, err, "BEGIN") &&
+             archive_unpack_run(&stored->archive, record, PART_EVENTS, db, 1, err);
+        sqlite3_close(db);
+    }
+    return ok;
+}
+
+static bool verify_operand(const struct invocation *call, struct error *err)
+{
+    struct stored stored;
+    bool ok =
+        stored_open(&stored, call_operands(call), PART_CATALOG, err) &&
+        (stored.is_archive ||
+         error_in(err, stored.path, "this is no archive to verify; to make one, add -o out.tlz")) &&
+        verify_archive(&stored, err);
+    if (ok)
+        print_remark(call, "%s is sound: every run of %zu unpacks", stored.path,
+                     stored.archive.records.len);
+    stored_close(&stored);
+    return ok;
+}
+
+/* Leaves `earlier` without a database if the archive is to start anew. */
+static bool open_earlier(const struct invocation *call, const char *path, struct stored *earlier,
+                         struct error *err)
+{
+    struct stat status;
+    if (call_has(call, "replace") || strcmp(path, "-") == 0 || stat(path, &status) != 0 ||
+        !S_ISREG(status.st_mode) || !status.st_size)
+        return true;
+    if (!stored_open(earlier, (struct words){&path, 1}, PART_TOTALS, err))
+        return false;
+    if (!earlier->is_archive)
+        return error_in(err, path, "it exists and is not an archive; --replace overwrites it");
+    *err = earlier->damage;
+    VEC_FOR (record, &earlier->archive.records)
+        if (!error_is_set(err))
+            archive_check_run(&earlier->archive, record, PART_EVENTS, err);
+    return !error_is_set(err) ||
+           error_at(err, path, err->at,
+                    "%s\nnothing was added; `tracelite unpack` saves what is sound", err->cause);
+}
+
+static bool write_archive(const struct invocation *call, const struct source *source,
+                          const struct stored *earlier, const char *path, struct error *err)
+{
+    struct archive_writer *writer = archive_writer_open(path, &earlier->archive, err);
+    size_t n_repeated = 0;
+    bool ok = writer != NULL;
+    VEC_FOR (run, &source->runs) {
+        int64_t copy = 0;
+        ok = ok && (!earlier->db || runs_find_copy(earlier->db, source->db, *run, &copy, err)) &&
+             (copy || archive_writer_add(writer, source->db, *run, call_has(call, "verify"), err));
+        n_repeated += copy != 0;
+    }
+    ok = ok && archive_writer_commit(writer, err);
+    archive_writer_close(writer);
+    if (ok)
+        print_added(call, source->runs.len - n_repeated, n_repeated, path);
+    return ok;
+}
+
+static bool mention_foreign_tables(const struct invocation *call, sqlite3 *db, struct error *err)
+{
+    struct run_tables ours;
+    sqlite3_stmt *names = run_tables_load(&ours, err)
+                              ? sql_prepare(db, err,
+                                            "SELECT name FROM main.sqlite_schema WHERE type = "
+                                            "'table' AND name NOT GLOB 'sqlite_*'")
+                              : NULL;
+    while (sql_next(names)) {
+        bool is_ours = false;
+        VEC_FOR (table, &ours.list)
+            is_ours |= str_is(sql_column_str(names, 0), table->name);
+        if (!is_ours)
+            print_remark(call, "the table %s belongs to no run, and is not packed",
+                         sqlite3_column_text(names, 0));
+    }
+    run_tables_free(&ours);
+    return sql_finish(names, err);
+}
+
+static enum exit_status run_pack(const struct invocation *call, struct error *err)
+{
+    const char *path = call_text(call, "output", NULL);
+    if (!path)
+        return exit_status_of(call_has(call, "verify")
+                                  ? verify_operand(call, err)
+                                  : error_set(err, "name the archive: -o out.tlz"));
+    struct source source;
+    if (!source_open(&source, call, call_operands(call), KEEP_ALL, err))
+        return EXIT_TROUBLE;
+    struct stored earlier = {0};
+    int turn = turn_take(path);
+    /* One read transaction, so that no run changes while it is packed. */
+    bool ok = sql_run(source.db, err, "BEGIN") && mention_foreign_tables(call, source.db, err) &&
+              print_may_replace(call, path, err) && open_earlier(call, path, &earlier, err) &&
+              write_archive(call, &source, &earlier, path, err);
+    turn_release(turn);
+    stored_close(&earlier);
+    source_close(&source);
+    return exit_status_of(ok);
+}
+
+const struct command pack_command = {
+    .name = "pack",
+    .usage = "SOURCE... -o ARCHIVE",
+    .summary = "Write runs to a small archive that every command reads.",
+    .description = "Packs the runs that the source picks, or all of them. An archive that exists "
+                   "gains the runs that it lacks, whole or not at all.",
+    .examples = "tracelite pack runs.db -o 2026.tlz --verify\ntracelite pack runs.db:release=1.4 "
+                "-o releases.tlz\ntracelite pack 2026.tlz --verify",
+    .options =
+        (const struct option[]){
+            {"output", "ARCHIVE", "The archive to create or add to.", 'o'},
+            {"verify", NULL,
+             "Unpack each run again and compare it row for row. Without -o, check the archive that "
+             "is given."},
+            {"replace", NULL, "Start the archive anew instead of adding to it."},
+            {0},
+        },
+    .groups = {&source_options},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run_pack,
+};
