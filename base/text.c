@@ -48,6 +48,15 @@ static const char *escape_markup(char c)
     return entities[(unsigned char)c];
 }
 
+struct str text_printable(struct arena *arena, struct str text)
+{
+    struct buffer printable = {0};
+    text_add_printable(&printable, text);
+    struct str copy = arena_copy(arena, buffer_str(&printable));
+    buffer_free(&printable);
+    return copy;
+}
+
 void text_add_markup(struct buffer *out, struct str text)
 {
     add_escaped(out, text, escape_markup);

@@ -1,11 +1,14 @@
 /* Makes text from a trace safe and fit to show. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/buffer.h"
 
 /* Appends valid UTF-8 in which control characters, which a terminal would obey and XML forbids,
  * are spelled out: \x1b. */
 void text_add_printable(struct buffer *out, struct str text);
+/* The same, as a copy in the arena. */
+struct str text_printable(struct arena *arena, struct str text);
 /* The same, escaped for the content or a quoted attribute of HTML, SVG or XML. */
 void text_add_markup(struct buffer *out, struct str text);
 /* The same, escaped to be literal text in Markdown, also inside a table. */

@@ -2,6 +2,7 @@
 
 #include "report/flame/flame.h"
 #include "report/run/charts.h"
+#include "report/run/kernel_variants.h"
 #include "report/run/summary.h"
 
 enum { CHART_ROWS = 10, LONG_TABLE = 20, SHORT_TABLE = 10, DEVICE_TABLE = 32 };
@@ -39,16 +40,22 @@ static void add_comparing_chart(struct report *report,
         chart_free(chart);
 }
 
-static void add_table(struct report *report, const char *title, const char *analyzer,
-                      const char *columns, size_t rows)
+/* `table` has the first rows of the analyzer, and one more if there are more. */
+static void add_excerpt(struct report *report, const char *title, const char *analyzer,
+                        const struct table *table, const char *columns, size_t rows)
 {
-    const struct table *table = results_top(&report->results, analyzer);
     const char *caption =
         table->n_rows <= rows
             ? NULL
             : arena_printf(&report->document->arena,
                            "The first %zu rows; “tracelite analyze %s” has all.", rows, analyzer);
     document_add_table(report->document, title, caption, table_excerpt(table, columns, rows));
+}
+
+static void add_table(struct report *report, const char *title, const char *analyzer,
+                      const char *columns, size_t rows)
+{
+    add_excerpt(report, title, analyzer, results_top(&report->results, analyzer), columns, rows);
 }
 
 static size_t count_rows(struct report *report, const char *analyzer)
@@ -124,9 +131,16 @@ static void add_flame(struct report *report)
 
 static void add_lines(struct report *report)
 {
-    if (!is_left_to_kernels(report))
+    if (is_left_to_kernels(report))
+        return;
+    const struct table *lines = results_top(&report->results, "lines");
+    size_t hot = 0;
+    bool any_known = false;
+    for (; hot < LONG_TABLE && table_real(lines, hot, "self") > 0; hot++)
+        any_known |= table_has(lines, hot, "line");
+    if (any_known)
         add_table(report, with_metric(report, "Lines"), "lines",
-                  "function file line self self_pct total", LONG_TABLE);
+                  "function file line self self_pct total", hot);
 }
 
 static void add_threads(struct report *report)
@@ -148,7 +162,7 @@ static void add_gpu(struct report *report)
     add_chart(report, idle_chart);
     add_table(report, "Longest idle gaps", "gaps", "rank? device? dur_ns cause host range next",
               SHORT_TABLE);
-    if (count_rows(report, "queues") > 1)
+    if (count_rows(report, "queues") > count_rows(report, "gpu"))
         add_table(report, "Queues", "queues",
                   "rank? device? queue name ops busy_ns utilization_pct max_depth?", SHORT_TABLE);
 }
@@ -156,9 +170,11 @@ static void add_gpu(struct report *report)
 static void add_kernels(struct report *report)
 {
     add_overview_chart(report, kernels_chart);
-    add_table(report, "Kernels by full name", "kernels",
-              "name calls total_ns total_pct mean_ns median_ns p95_ns max_ns", LONG_TABLE);
-    add_chart(report, kernel_times_chart);
+    struct table *kernels = kernel_variants_table(results_top(&report->results, "kernels"));
+    add_excerpt(report, "Kernels by full name", "kernels", kernels,
+                "name variant calls total_ns total_pct mean_ns p95_ns max_ns", LONG_TABLE);
+    table_free(kernels);
+    add_comparing_chart(report, kernel_times_chart);
     if (count_rows(report, "kernels") > 1)
         add_chart(report, kernel_histogram_chart);
     add_chart(report, occupancy_chart);

@@ -87,17 +87,15 @@ static enum exit_status run(const struct invocation *call, struct error *err)
     struct flame *flame = NULL;
     bool ok = false;
     if (!read_request(call, &request, err) ||
-        !analysis_open(&analysis, call, call_operands(call), "top-down", err) ||
+        !analysis_open_keeping(&analysis, call, call_operands(call), KEEP_STACKS, err) ||
         !(flame = flame_of_run(analysis.query, call_has(call, "reverse"), request.min_share, err)))
         goto out;
-    if (flame_is_empty(flame)) {
-        error_in(err, call_operands(call).items[0],
-                 "nothing to draw: no stack has any weight in this metric, under these filters");
-        goto out;
-    }
-    flame->title = call_text(
-        call, "title",
-        arena_printf(&flame->arena, "Flame graph of %s", query_metric(analysis.query).name));
+    if (flame_is_empty(flame))
+        print_remark(call, "the graph is empty: no stack has any weight");
+    const char *metric = query_metric(analysis.query).name;
+    flame->title = call_text(call, "title",
+                             metric ? arena_printf(&flame->arena, "Flame graph of %s", metric)
+                                    : "Flame graph");
     flame->subtitle = call_text(call, "subtitle", NULL);
     flame->count_name = call_text(call, "countname", flame->count_name);
     flame->inverted = call_has(call, "inverted");

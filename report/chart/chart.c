@@ -6,11 +6,7 @@
 
 const char *chart_text(struct chart *chart, struct str text)
 {
-    struct buffer printable = {0};
-    text_add_printable(&printable, text);
-    const char *copy = arena_copy(&chart->arena, buffer_str(&printable)).ptr;
-    buffer_free(&printable);
-    return copy;
+    return text_printable(&chart->arena, text).ptr;
 }
 
 struct chart *chart_new(const char *title)

@@ -170,7 +170,7 @@ struct drawing chart_lay_out(const struct chart *chart, struct chart_size size)
     double below = 22 + (chart->x.title ? LINE : 0) + margin;
     rest.height = chart->y.names.len ? rows_height(chart)
                   : size.height > 0  ? fmax(60, size.height - rest.y - below)
-                                     : fmin(200, fmax(150, drawing.width * 0.3));
+                                     : fmin(180, fmax(150, drawing.width * 0.3));
     rest.width -= fmax(plot_row_labels_width(&plot), 2 * LABEL_GAP);
     plot.area = rest;
     drawing.height = ceil(rest.y + rest.height + below);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/text.h"
 #include "report/flame/colors.h"
 
 #define ROW 15.0
@@ -63,10 +64,8 @@ static void add_line_of_text(struct canvas *canvas, const char *text, struct fon
     struct drawing *drawing = &canvas->drawing;
     if (!text || !*text)
         return;
-    char *valid = g_utf8_make_valid(text, -1);
-    text = lettering_fit(&drawing->arena, arena_copy(&drawing->arena, str_from(valid)).ptr, font,
+    text = lettering_fit(&drawing->arena, text_printable(&drawing->arena, str_from(text)).ptr, font,
                          canvas->width);
-    g_free(valid);
     struct spot anchor = {canvas->left, drawing->height + LINE / 2};
     drawing_add_label(drawing, label_at(text, font, (struct pen){ink}, anchor, ALIGN_LEFT));
     drawing->height += LINE;

@@ -13,21 +13,10 @@ struct flame *flame_new(enum unit unit)
     return flame;
 }
 
-static struct str printable_copy(struct flame *flame, struct str text)
-{
-    if (!text.len)
-        return STR("");
-    struct buffer printable = {0};
-    text_add_printable(&printable, text);
-    struct str copy = arena_copy(&flame->arena, buffer_str(&printable));
-    buffer_free(&printable);
-    return copy;
-}
-
 void flame_add(struct flame *flame, struct flame_frame frame)
 {
-    frame.name = frame.depth ? printable_copy(flame, frame.name) : STR("all");
-    frame.module = printable_copy(flame, frame.module);
+    frame.name = frame.depth ? text_printable(&flame->arena, frame.name) : STR("all");
+    frame.module = text_printable(&flame->arena, frame.module);
     flame->max_depth = MAX(flame->max_depth, frame.depth);
     VEC_PUSH(&flame->frames, frame);
 }
@@ -54,8 +43,11 @@ static void find_widths(struct flame *flame)
 void flame_finish(struct flame *flame)
 {
     find_widths(flame);
-    if (flame_is_empty(flame))
+    if (!flame->frames.len)
         return;
+    /* The root spans the graph even if it weighs nothing. */
+    if (flame->frames.items[0].width <= 0)
+        flame->frames.items[0].width = 1;
     double whole = flame->frames.items[0].width;
     double *next_start = NEW_ARRAY(double, (size_t)flame->max_depth + 2);
     VEC_FOR (frame, &flame->frames) {
@@ -89,7 +81,7 @@ struct flame *flame_of_run(struct query *q, bool reversed, double min_share, str
     if (metric.unit == UNIT_SAMPLES)
         flame->count_name = "samples";
     else if (metric.unit == UNIT_COUNT)
-        flame->count_name = printable_copy(flame, str_from(metric.name)).ptr;
+        flame->count_name = text_printable(&flame->arena, str_from(metric.name)).ptr;
     VEC_FOR (node, &tree->nodes)
         flame_add(flame,
                   (struct flame_frame){node->name, node->module, node->kind, node->inlined,
@@ -102,7 +94,10 @@ struct flame *flame_of_run(struct query *q, bool reversed, double min_share, str
 
 bool flame_is_empty(const struct flame *flame)
 {
-    return !flame->frames.len || flame->frames.items[0].width <= 0;
+    VEC_FOR (frame, &flame->frames)
+        if (frame->total > 0 || frame->before > 0)
+            return false;
+    return true;
 }
 
 static void add_weight(struct buffer *out, const struct flame *flame, double weight)

@@ -69,11 +69,7 @@ void pages_add_figure(struct pages *pages, struct drawing drawing)
 
 const char *pages_printable(struct pages *pages, struct str text)
 {
-    struct buffer printable = {0};
-    text_add_printable(&printable, text);
-    const char *copy = arena_copy(&pages->arena, buffer_str(&printable)).ptr;
-    buffer_free(&printable);
-    return copy;
+    return text_printable(&pages->arena, text).ptr;
 }
 
 struct lines pages_wrap(struct pages *pages, const char *text, struct font font, double width)

@@ -57,13 +57,23 @@ static void add_section_heading(struct book *book, const char *title)
     book->pages.y += 12;
 }
 
+/* A chart that nearly fits is made lower, rather than leave a gap at the foot of the page. */
+static struct drawing lay_out_chart(const struct chart *chart, double width, double room)
+{
+    struct drawing drawing = chart_lay_out(chart, (struct chart_size){width});
+    if (drawing.height <= room || drawing.height * 0.75 > room)
+        return drawing;
+    drawing_free(&drawing);
+    return chart_lay_out(chart, (struct chart_size){width, floor(room) - 1});
+}
+
 static struct drawing lay_out_figure(const struct pages *pages, const struct block *block,
-                                     double max_height)
+                                     double headings)
 {
     if (block->kind == BLOCK_CHART)
-        return chart_lay_out(block->chart, (struct chart_size){.width = pages->body.width});
+        return lay_out_chart(block->chart, pages->body.width, pages_room(pages) - headings);
     if (block->kind == BLOCK_FLAME)
-        return flame_lay_out(block->flame, pages->body.width, max_height, false);
+        return flame_lay_out(block->flame, pages->body.width, pages->body.height - headings, false);
     return (struct drawing){0};
 }
 
@@ -77,9 +87,9 @@ static void add_block(struct book *book, const struct section *section, const st
     double headings = (opens_section ? SECTION_HEADING_HEIGHT : 0) +
                       pages_text_height(pages, title, HEADING_STYLE.font, 0) +
                       pages_text_height(pages, block->text, style.font, 0) + 8;
-    struct drawing figure = lay_out_figure(pages, block, pages->body.height - headings);
 
     pages_skip(pages, opens_section ? 34 : block->kind == BLOCK_PARAGRAPH ? 10 : 20);
+    struct drawing figure = lay_out_figure(pages, block, headings);
     pages_need(pages,
                headings + (block->kind == BLOCK_TABLE ? pdf_table_opening_height(block->table)
                                                       : figure.height));

@@ -91,20 +91,22 @@ static void share_width(struct set_table *set)
     double scale = fmin(1, room / width_under(set, cap));
     set->font.size = set->heading_font.size = FONT_SIZE * scale;
 
-    /* What is left over parts the numbers a little more, and then goes to the text. */
+    /* What is left over parts the columns a little more, and then goes to the longest text. */
+    struct set_column *taker = NULL;
+    VEC_FOR (column, &set->columns)
+        if (!column->numeric && (!taker || column->natural > taker->natural))
+            taker = column;
+    if (taker && !VEC_LAST(&set->columns).numeric)
+        taker = &VEC_LAST(&set->columns);
     double spare = fmax(0, room - width_under(set, cap));
     double gaps = fmax(1, (double)set->columns.len - 1);
-    double wider_gutter = fmin(spare / gaps, 2 * GUTTER);
+    double wider_gutter = fmin(spare / gaps, (taker ? 2 : 8) * GUTTER);
     spare -= wider_gutter * gaps;
-    struct set_column *taker = set->columns.items;
-    VEC_FOR (column, &set->columns)
-        if (!column->numeric && (taker->numeric || column->natural > taker->natural))
-            taker = column;
     double left = set->pages->body.x;
     VEC_FOR (column, &set->columns) {
         column->left = left;
-        column->width = scale * fmax(column->least, fmin(column->natural, cap)) +
-                        (column == taker && !column->numeric ? spare : 0);
+        column->width =
+            scale * fmax(column->least, fmin(column->natural, cap)) + (column == taker ? spare : 0);
         left += column->width + GUTTER * scale + wider_gutter;
     }
 }

@@ -2,26 +2,30 @@
 #include <math.h>
 
 #include "report/run/charts.h"
+#include "report/run/kernel_variants.h"
 
-static struct str kernel_label(const struct table *table, size_t row)
+static const char *kernel_label(struct chart *chart, const struct table *table, size_t row,
+                                size_t rows)
 {
     struct str name = table_str(table, row, "short_name");
-    return name.len ? name : table_str(table, row, "name");
+    struct str variant = kernel_variant(table, row, rows);
+    name = name.len ? name : table_str(table, row, "name");
+    if (variant.len)
+        name =
+            str_from(arena_printf(&chart->arena, "%.*s [%.*s]", STR_ARG(name), STR_ARG(variant)));
+    return chart_text(chart, name);
 }
 
-/* Rows that share a short name are told apart by their place in the table. */
+/* A label that an earlier row has already gets a number. */
 static double add_kernel_row(struct chart *chart, const struct table *table, size_t row,
                              size_t rows)
 {
-    struct str name = kernel_label(table, row);
-    size_t earlier = 0, alike = 0;
-    for (size_t i = 0; i < MIN(rows, table->n_rows); i++) {
-        alike += str_equal(name, kernel_label(table, i));
-        earlier = i == row ? alike : earlier;
-    }
-    if (alike > 1)
-        name = str_from(arena_printf(&chart->arena, "%.*s (%zu)", STR_ARG(name), earlier));
-    return chart_add_name(chart, &chart->y, name);
+    const char *label = kernel_label(chart, table, row, rows), *name = label;
+    int number = 1;
+    VEC_FOR (earlier, &chart->y.names)
+        if (strcmp(*earlier, name) == 0)
+            name = arena_printf(&chart->arena, "%s #%d", label, ++number);
+    return chart_add_name(chart, &chart->y, str_from(name));
 }
 
 struct chart *kernel_times_chart(struct results *results, size_t rows)
@@ -80,7 +84,7 @@ struct chart *occupancy_chart(struct results *results, size_t rows)
 {
     const struct table *kernels = results_top(results, "occupancy");
     struct chart *chart = chart_new("Occupancy of the top kernels");
-    chart->caption = "Beside each bar is what limits it.";
+
     chart->x = (struct chart_axis){"Resident warps, of the most that the device holds",
                                    UNIT_PERCENT, .reach = 100};
     struct chart_series *bars = chart_add_series(chart, NULL, SERIES_BARS, INK_SKY);
@@ -89,6 +93,8 @@ struct chart *occupancy_chart(struct results *results, size_t rows)
         struct str limiter = table_str(kernels, row, "limiter");
         if (str_is(limiter, "none"))
             limiter.len = 0;
+        if (limiter.len)
+            chart->caption = "Beside a bar is what limits it.";
         if (table_has(kernels, row, "occupancy_pct"))
             chart_add_point(bars,
                             (struct chart_point){
@@ -133,7 +139,7 @@ struct chart *roofline_chart(struct results *results, size_t rows)
     for (size_t row = 0; row < MIN(rows, kernels->n_rows); row++) {
         struct chart_point dot = {table_real(kernels, row, "intensity"),
                                   table_real(kernels, row, "flops_per_second"),
-                                  .label = chart_text(chart, kernel_label(kernels, row))};
+                                  .label = kernel_label(chart, kernels, row, rows)};
         if (dot.x > 0 && dot.y > 0)
             chart_add_point(dots, dot);
     }

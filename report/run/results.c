@@ -36,6 +36,16 @@ const struct table *results_top(struct results *results, const char *analyzer)
     return find_or_run(results, analyzer, NULL, results->top_rows + 1);
 }
 
+size_t results_metric_row(struct results *results)
+{
+    const struct table *metrics = results_all(results, "metrics", NULL);
+    struct str selected = str_from(query_metric(results->query).name);
+    size_t row = 0;
+    while (row < metrics->n_rows && !str_equal(table_str(metrics, row, "metric"), selected))
+        row++;
+    return row;
+}
+
 void results_free(struct results *results)
 {
     VEC_FOR (result, &results->cache) {

@@ -19,6 +19,8 @@ const struct table *results_all(struct results *results, const char *analyzer,
                                 const struct parameter *parameters);
 /* The first `top_rows` rows, and one more if there are more. */
 const struct table *results_top(struct results *results, const char *analyzer);
+/* The selected metric's row in the result of `metrics`; past the end if the run has none. */
+size_t results_metric_row(struct results *results);
 void results_free(struct results *results);
 
 /* A new table of the first rows and of some columns, whose names are parted by blanks. One marked

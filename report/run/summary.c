@@ -35,11 +35,10 @@ static const char *joined(struct document *document, const char *first, const ch
 static const char *fitted_name(struct document *document, struct str name)
 {
     enum { CELLS_IN_A_CARD = 40 };
-    struct buffer printable = {0}, fitted = {0};
-    text_add_printable(&printable, name);
-    text_add_fitted(&fitted, buffer_str(&printable), CELLS_IN_A_CARD);
+    struct buffer fitted = {0};
+    text_add_fitted(&fitted, text_printable(&document->arena, name), CELLS_IN_A_CARD);
     const char *copy = arena_copy(&document->arena, buffer_str(&fitted)).ptr;
-    buffer_free(&printable);
+
     buffer_free(&fitted);
     return copy;
 }
@@ -86,10 +85,8 @@ static void add_metric_figures(struct document *document, struct results *result
 {
     struct query_metric metric = query_metric(results->query);
     const struct table *metrics = results_all(results, "metrics", NULL);
-    for (size_t row = 0; metric.name && row < metrics->n_rows; row++) {
-        if (!str_is(table_str(metrics, row, "metric"), metric.name) ||
-            !table_has(metrics, row, "total"))
-            continue;
+    size_t row = results_metric_row(results);
+    if (table_has(metrics, row, "total")) {
         double samples = metric.unit == UNIT_SAMPLES ? 0 : table_real(metrics, row, "samples");
         add_figure(document, metric_heading(&document->arena, metric.name),
                    arena_printf(&document->arena, "%s",

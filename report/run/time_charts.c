@@ -21,11 +21,23 @@ struct chart_point bucket_point(const struct table *buckets, size_t row, int64_t
     return (struct chart_point){.low = low, .high = low + table_real(buckets, row, "dur_ns")};
 }
 
+/* A bucket with only a sample or two would show the sampling, not the program. */
+static int64_t activity_buckets(struct results *results)
+{
+    enum { SAMPLES_IN_A_BUCKET = 8, FEWEST_BUCKETS = 8 };
+    const struct table *metrics = results_all(results, "metrics", NULL);
+    int64_t samples = table_integer(metrics, results_metric_row(results), "samples");
+    return samples > 0 ? MAX(FEWEST_BUCKETS, MIN(TIME_BUCKETS, samples / SAMPLES_IN_A_BUCKET))
+                       : TIME_BUCKETS;
+}
+
 struct chart *activity_chart(struct results *results, size_t rows)
 {
     (void)rows;
     int64_t start_ns;
-    const struct table *buckets = results_all(results, "activity", in_buckets);
+    const struct parameter parameters[] = {{"buckets", cell_integer(activity_buckets(results))},
+                                           {NULL}};
+    const struct table *buckets = results_all(results, "activity", parameters);
     struct query_metric metric = query_metric(results->query);
     struct chart *chart = chart_over_time(results, "Activity over time", &start_ns);
     bool is_load = table_has(buckets, 0, "load");
