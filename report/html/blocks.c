@@ -9,30 +9,44 @@
 #include "report/html/table.h"
 
 /* In CSS pixels. */
-enum { WIDE_CHART = 580, NARROW_CHART = 350, FLAME_WIDTH = 1100, FLAME_HEIGHT = 900 };
+enum {
+    WIDE_CHART = 1180,
+    MEDIUM_CHART = 575,
+    NARROW_CHART = 335,
+    FLAME_WIDTH = 1100,
+    FLAME_HEIGHT = 900
+};
 
 static void add_heading(struct buffer *out, const struct block *block)
 {
     markup_add_element(out, "h3", NULL, block->title);
-    markup_add_element(out, "p", "caption", block->text);
+    markup_add_caption(out, block->text);
 }
 
-/* Laid out twice, because a chart that is only scaled down to a phone cannot be read. */
-static void add_chart(struct buffer *out, const struct block *block)
+static void add_chart_layout(struct buffer *out, const struct chart *chart, const char *name,
+                             int width)
 {
-    buffer_add_text(out, "<figure class=\"card half\">\n");
+    buffer_printf(out, "<div class=\"%s\">", name);
+    chart_add_inline_svg(out, chart, width);
+    buffer_add_text(out, "</div>\n");
+}
+
+/* Laid out for each width that it may get, because scaling makes its text tiny or huge. */
+static void add_chart(struct buffer *out, const struct block *block, bool alone)
+{
+    buffer_add_text(out, "<figure class=\"card\">\n");
     add_heading(out, block);
-    buffer_add_text(out, "<div class=\"for-wide\">");
-    chart_add_inline_svg(out, block->chart, WIDE_CHART);
-    buffer_add_text(out, "</div><div class=\"for-narrow\">");
-    chart_add_inline_svg(out, block->chart, NARROW_CHART);
-    buffer_add_text(out, "</div></figure>\n");
+    if (alone)
+        add_chart_layout(out, block->chart, "wide", WIDE_CHART);
+    add_chart_layout(out, block->chart, "medium", MEDIUM_CHART);
+    add_chart_layout(out, block->chart, "narrow", NARROW_CHART);
+    buffer_add_text(out, "</figure>\n");
 }
 
 void html_add_still_flame(struct buffer *out, const struct block *block)
 {
     struct drawing drawing = flame_lay_out(block->flame, FLAME_WIDTH, FLAME_HEIGHT, false);
-    buffer_add_text(out, "<figure class=\"card flame-picture without-script\">\n");
+    buffer_add_text(out, "<figure class=\"card without-script\">\n");
     add_heading(out, block);
     buffer_add_text(out, "<div>");
     drawing_add_inline_svg(out, &drawing, block->title);
@@ -89,7 +103,7 @@ static void add_flame(struct buffer *out, const struct block *block)
     buffer_free(&json);
 }
 
-void html_add_block(struct buffer *out, const struct block *block)
+void html_add_block(struct buffer *out, const struct block *block, bool in_column)
 {
     switch (block->kind) {
     case BLOCK_PARAGRAPH:
@@ -102,10 +116,30 @@ void html_add_block(struct buffer *out, const struct block *block)
         buffer_add_text(out, "</div>\n");
         break;
     case BLOCK_CHART:
-        add_chart(out, block);
+        add_chart(out, block, !in_column);
         break;
     case BLOCK_FLAME:
         add_flame(out, block);
         break;
+    }
+}
+
+void html_add_blocks(struct buffer *out, const struct section *section)
+{
+    const struct block *first_chart = NULL;
+    size_t charts = 0;
+    VEC_FOR (block, &section->blocks)
+        if (block->kind == BLOCK_CHART && !charts++)
+            first_chart = block;
+    VEC_FOR (block, &section->blocks) {
+        if (block->kind != BLOCK_CHART || charts == 1) {
+            html_add_block(out, block, false);
+        } else if (block == first_chart) {
+            buffer_add_text(out, "<div class=\"columns\">\n");
+            VEC_FOR (other, &section->blocks)
+                if (other->kind == BLOCK_CHART)
+                    html_add_block(out, other, true);
+            buffer_add_text(out, "</div>\n");
+        }
     }
 }

@@ -16,6 +16,24 @@ void markup_add_element(struct buffer *out, const char *tag, const char *classes
     buffer_printf(out, "</%s>\n", tag);
 }
 
+void markup_add_caption(struct buffer *out, const char *text)
+{
+    if (!text)
+        return;
+    buffer_add_text(out, "<p class=\"caption\">");
+    for (struct str rest = str_from(text); rest.len;) {
+        struct str prose = str_take(rest, str_find(rest, "`tracelite "));
+        text_add_markup(out, prose);
+        rest = str_skip(rest, prose.len + 1);
+        if (rest.len) {
+            buffer_add_text(out, "<code>");
+            text_add_markup(out, str_next_field(&rest, '`'));
+            buffer_add_text(out, "</code>");
+        }
+    }
+    buffer_add_text(out, "</p>\n");
+}
+
 void markup_add_data(struct buffer *out, struct str json)
 {
     buffer_add_text(out, "<script type=\"application/json\">");

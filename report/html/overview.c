@@ -54,22 +54,26 @@ static void add_findings(struct buffer *out, const struct document *document)
     buffer_add_text(out, "</ol></div>\n");
 }
 
-static void add_findings_beside_blocks(struct buffer *out, const struct document *document)
+/* Findings and charts share two columns; tables and flame graphs need the whole width. */
+static void add_findings_and_blocks(struct buffer *out, const struct document *document)
 {
-    struct buffer blocks = {0};
+    size_t in_columns = document->findings.len ? 1 : 0;
+    VEC_FOR (section, &document->sections)
+        VEC_FOR (block, &section->blocks)
+            in_columns += block->overview && block->kind == BLOCK_CHART;
+    struct buffer columns = {0}, below = {0};
+    if (document->findings.len)
+        add_findings(&columns, document);
     VEC_FOR (section, &document->sections)
         VEC_FOR (block, &section->blocks)
             if (block->overview)
-                html_add_block(&blocks, block);
-    if (!blocks.len && !document->findings.len)
-        return;
-    buffer_add_text(out, "<div class=\"overview\">\n");
-    if (document->findings.len)
-        add_findings(out, document);
-    if (blocks.len)
-        buffer_printf(out, "<div class=\"blocks\">\n%s</div>\n", buffer_text(&blocks));
-    buffer_add_text(out, "</div>\n");
-    buffer_free(&blocks);
+                html_add_block(block->kind == BLOCK_CHART ? &columns : &below, block,
+                               in_columns > 1);
+    if (columns.len)
+        buffer_printf(out, "<div class=\"columns\">\n%s</div>\n", buffer_text(&columns));
+    buffer_add(out, buffer_str(&below));
+    buffer_free(&below);
+    buffer_free(&columns);
 }
 
 void html_add_overview(struct buffer *out, const struct document *document)
@@ -80,5 +84,5 @@ void html_add_overview(struct buffer *out, const struct document *document)
         add_figures(out, document);
     if (document->notes.len)
         add_notes(out, document);
-    add_findings_beside_blocks(out, document);
+    add_findings_and_blocks(out, document);
 }

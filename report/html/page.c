@@ -30,8 +30,7 @@ static void add_plain_section(struct page *page, const struct section *section)
 {
     struct buffer content = {0};
     buffer_add_text(&content, "<div class=\"blocks\">\n");
-    VEC_FOR (block, &section->blocks)
-        html_add_block(&content, block);
+    html_add_blocks(&content, section);
     buffer_add_text(&content, "</div>\n");
     add_section(page, section->id, section->title, &content, false);
     buffer_free(&content);
@@ -47,7 +46,7 @@ static void add_view_section(struct page *page, const struct section *section)
         if (block->kind == BLOCK_FLAME)
             html_add_still_flame(&content, block);
         else if (!block->overview)
-            html_add_block(&content, block);
+            html_add_block(&content, block, false);
     }
     buffer_add_text(&content, "</div>\n");
     add_section(page, section->id, section->title, &content, !section->blocks.len);
@@ -65,19 +64,20 @@ static const struct section *find_section(const struct document *document, const
 static void add_sections(struct page *page, const struct document *document,
                          const struct page_extras *extras)
 {
+    const struct section *hotspots =
+        extras->profile.len ? find_section(document, "hotspots") : NULL;
+    const struct section *flame = extras->profile.len ? find_section(document, "flame") : NULL;
     struct buffer overview = {0};
     html_add_overview(&overview, document);
+    if (flame)
+        buffer_add_text(&overview, "<div class=\"card\" data-view=\"flame-preview\"></div>\n");
     add_section(page, "overview", "Overview", &overview, false);
     buffer_free(&overview);
 
-    const struct section *hotspots = NULL, *flame = NULL;
-    if (extras->profile.len) {
-        hotspots = find_section(document, "hotspots");
-        flame = find_section(document, "flame");
+    if (extras->profile.len)
         add_view_section(page, hotspots ? hotspots : &(struct section){"hotspots", "Hotspots"});
-        if (flame)
-            add_view_section(page, flame);
-    }
+    if (flame)
+        add_view_section(page, flame);
     add_section(page, "timeline", "Timeline", &extras->timeline, true);
     add_section(page, "source", "Source", &extras->source, false);
     VEC_FOR (section, &document->sections)

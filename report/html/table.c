@@ -5,7 +5,7 @@
 #include "report/html/markup.h"
 #include "report/table_text.h"
 
-enum { WRAPPED_FROM = 48, LONGEST_TEXT = 240, LONGEST_HINT = 1000 };
+enum { WRAPPED_FROM = 48, LONGEST_TEXT = 120, LONGEST_HINT = 1000 };
 
 static void add_fitted(struct buffer *out, struct str text, size_t width)
 {

@@ -223,7 +223,7 @@ static void add_view(struct buffer *out, struct writer *w)
     } while (json.len > TIMELINE_BYTES && lanes_halve(&w->timeline->lanes));
     explain(&explanation, w->timeline);
     buffer_add_text(out, "<div data-view=\"timeline\">\n");
-    markup_add_element(out, "p", "caption", explanation.ptr);
+    markup_add_caption(out, explanation.ptr);
     markup_add_data(out, buffer_str(&json));
     buffer_add_text(out, "</div>\n");
     buffer_free(&explanation);

@@ -9,7 +9,8 @@ from support import event, kernel, run, write, write_trace
 def gpu_report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("page")
     kernels = [kernel("gemm", 0, 900), kernel("relu", 1000, 2000), kernel("add", 4000, 30)]
-    return report(folder, write_trace(folder / "t.json", [event("train", 0, 5000), *kernels]))
+    host = [event("train", 0, 5000), event("forward", 100, 3000)]
+    return report(folder, write_trace(folder / "t.json", host + kernels))
 
 
 def shown_sections(page):
@@ -34,8 +35,9 @@ def test_a_strange_fragment_does_no_harm(page, gpu_report):
 
 def test_tables_sort_by_value_not_by_text(page, gpu_report):
     page.open(gpu_report, "#kernels")
-    click_text(page, "#kernels th button", "Total")
-    click_text(page, "#kernels th button", "Total")
+    click_text(page, "#kernels th button", "Mean")
+    assert page.texts("#kernels tbody td:first-child") == ["relu", "gemm", "add"]
+    click_text(page, "#kernels th button", "Mean")
     assert page.texts("#kernels tbody td:first-child") == ["add", "gemm", "relu"]
 
 

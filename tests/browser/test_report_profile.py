@@ -169,7 +169,13 @@ def test_pruned_weight_shows_as_other_and_hotspots_stay_exact(page, tmp_path):
 def test_names_stay_text(page, tmp_path):
     source = FIXTURES / "field-cases/markup-in-names.folded"
     page.open(report(tmp_path, source), "#hotspots")
-    assert {row[0] for row in hotspot_rows(page)} == set(hotspots(source))
+    assert {row[0] for row in hotspot_rows(page)} == {
+        "<module>",
+        "</script><img src=x onerror=alert(1)>",
+        r"tint\x1b[31m",
+        "=SUM(A1)",
+        "a&b]]>|`c`",
+    }
     for link in page.find_all("nav a"):
         link.click()
     assert page.find_all("img, iframe, [onerror], [onload]") == []

@@ -2,7 +2,7 @@
 
 import { isDark } from "./theme.js";
 
-const LABEL_FONT = "11.5px system-ui, sans-serif";
+const LABEL_SIZE = 12;
 const LABEL_PADDING = 4;
 const MIN_LABELLED_WIDTH = 24;
 // On a dark page the palette's light colors are let through only so far, under light text.
@@ -22,9 +22,9 @@ export class Surface {
     canvas.height = Math.round(height * devicePixelRatio);
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.context.scale(devicePixelRatio, devicePixelRatio);
-    this.context.font = LABEL_FONT;
-    this.context.textBaseline = "middle";
     const style = getComputedStyle(canvas);
+    this.context.font = `${LABEL_SIZE}px ${style.fontFamily}`;
+    this.context.textBaseline = "middle";
     /** @param {string} name */
     const color = (name) => style.getPropertyValue(`--${name}`);
     this.colors = {

@@ -50,14 +50,15 @@ function zoomedBoxes({ root, zoom }, width) {
 
 /**
  * @param {FlameBox} zoomed
+ * @param {number} maxRows
  * @returns {FlameBox[]} it and its descendants that are wide enough to see, row by row
  */
-function boxesUnder(zoomed) {
+function boxesUnder(zoomed, maxRows) {
   const boxes = [zoomed];
   const scale = zoomed.width / zoomed.branch.total;
   for (const parent of boxes) {
     let x = parent.x;
-    for (const branch of parent.row + 1 < FLAME_MAX_ROWS ? parent.branch.children() : []) {
+    for (const branch of parent.row + 1 < maxRows ? parent.branch.children() : []) {
       const width = branch.total * scale;
       if (!(width >= FLAME_MIN_WIDTH)) break;
       boxes.push({ branch, parent, x, width, row: parent.row + 1 });
@@ -89,8 +90,10 @@ export class FlameGraph {
   /**
    * @param {boolean} growsUp
    * @param {(zoom: string, branch: Branch) => void} onZoom
+   * @param {number} maxRows
    */
-  constructor(growsUp, onZoom) {
+  constructor(growsUp, onZoom, maxRows = FLAME_MAX_ROWS) {
+    this.maxRows = maxRows;
     this.growsUp = growsUp;
     const label = "Flame graph. Arrow keys move, Enter zooms in, Escape zooms out.";
     this.canvas = element("canvas", {
@@ -135,7 +138,10 @@ export class FlameGraph {
     this.picture = picture;
     const path = zoomedBoxes(picture, this.canvas.clientWidth);
     const zoomed = path[path.length - 1];
-    this.boxes = [...path.slice(0, -1).filter((box) => box.row >= 0), ...boxesUnder(zoomed)];
+    this.boxes = [
+      ...path.slice(0, -1).filter((box) => box.row >= 0),
+      ...boxesUnder(zoomed, this.maxRows),
+    ];
     this.height = FLAME_ROW * (this.boxes[this.boxes.length - 1].row + 1);
     const surface = new Surface(this.canvas, this.height);
     const { names, found } = picture;

@@ -54,7 +54,7 @@ function flameTrees(choice) {
  * @param {boolean} showsCallees
  * @returns {import("./tooltip.js").Description}
  */
-function describeBranch(choice, branch, showsCallees) {
+export function describeBranch(choice, branch, showsCallees) {
   const self = branch.children().reduce((rest, child) => rest - child.total, branch.total);
   return {
     title: fullName(choice.names, branch.function),

@@ -5,6 +5,7 @@
 
 import { findAll } from "./dom.js";
 import { finishedFlameView } from "./finished_flame_view.js";
+import { flamePreview } from "./flame_preview.js";
 import { flameView } from "./flame_view.js";
 import { hotspotsView } from "./hotspots_view.js";
 import { makeSortable } from "./static_table.js";
@@ -18,6 +19,7 @@ findAll("table.sortable").forEach(makeSortable);
 startTabs({
   hotspots: hotspotsView,
   flame: flameView,
+  "flame-preview": flamePreview,
   timeline: timelineView,
   "finished-flame": finishedFlameView,
 });

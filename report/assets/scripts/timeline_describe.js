@@ -3,11 +3,11 @@
 import { formatDuration, formatMoment, formatQuantity } from "./format.js";
 import { fullName, originOf } from "./names.js";
 import {
-  ROW_PADDING,
   countUpTo,
   eventNear,
   eventTimes,
   launchOf,
+  placeLane,
   workLaunchedBy,
 } from "./timeline_model.js";
 
@@ -31,7 +31,9 @@ export function pointAt({ timeline, places, from, to, width }, x, y) {
   const time = from + x * nsPerPixel;
   const row = places.findIndex((place) => y < place.top + place.height);
   if (row < 0) return { row, time, event: null };
-  const lane = Math.floor((y - places[row].top - ROW_PADDING) / places[row].laneHeight);
+  const lane = timeline.rows[row].lanes.findIndex(
+    (_, depth) => y < placeLane(places[row], depth + 1).top,
+  );
   const events = timeline.rows[row].lanes[lane];
   const index = events ? eventNear(events, time, POINTER_SLACK * nsPerPixel) : -1;
   return { row, time, event: index < 0 ? null : { row, lane, index } };

@@ -36,13 +36,13 @@
  * @property {Stretch[]} highlights what is worth a close look
  *
  * @typedef {{row: number, lane: number, index: number}} EventPlace
- * @typedef {{top: number, height: number, laneHeight: number}} RowPlace
+ * @typedef {{top: number, height: number, openLanes: number}} RowPlace deeper lanes are drawn thin
  */
 
 export const ROW_PADDING = 3;
-export const LANE_HEIGHT = 18;
+const LANE_HEIGHT = 18;
 const FOLDED_LANE_HEIGHT = 3;
-const COUNTER_HEIGHT = 40;
+const COUNTER_HEIGHT = 34;
 
 /** @param {Timeline} timeline */
 export function sumStartTimes(timeline) {
@@ -67,18 +67,42 @@ export function countUpTo(sorted, value) {
 }
 
 /**
+ * @param {number} openLanes
+ * @param {number} lane
+ * @returns {number} its distance from the top of its row
+ */
+function laneOffset(openLanes, lane) {
+  return (
+    ROW_PADDING +
+    Math.min(lane, openLanes) * LANE_HEIGHT +
+    Math.max(lane - openLanes, 0) * FOLDED_LANE_HEIGHT
+  );
+}
+
+/**
+ * @param {RowPlace} row
+ * @param {number} lane
+ * @returns {{top: number, height: number}}
+ */
+export function placeLane({ top, openLanes }, lane) {
+  return {
+    top: top + laneOffset(openLanes, lane),
+    height: lane < openLanes ? LANE_HEIGHT : FOLDED_LANE_HEIGHT,
+  };
+}
+
+/**
  * @param {Row[]} rows
- * @param {Set<number>} folded
+ * @param {number[]} openLanes by row
  * @returns {RowPlace[]}
  */
-export function placeRows(rows, folded) {
+export function placeRows(rows, openLanes) {
   let top = 0;
   return rows.map((row, index) => {
-    const laneHeight = folded.has(index) ? FOLDED_LANE_HEIGHT : LANE_HEIGHT;
-    const content = row.series
-      ? COUNTER_HEIGHT
-      : Math.max(LANE_HEIGHT, laneHeight * row.lanes.length);
-    const place = { top, height: content + 2 * ROW_PADDING, laneHeight };
+    const filled = row.series
+      ? ROW_PADDING + COUNTER_HEIGHT
+      : laneOffset(openLanes[index], row.lanes.length);
+    const place = { top, height: filled + ROW_PADDING, openLanes: openLanes[index] };
     top += place.height;
     return place;
   });

@@ -3,7 +3,14 @@
 import { Surface } from "./canvas.js";
 import { clamp } from "./dom.js";
 import { formatDuration, formatMoment, formatQuantity } from "./format.js";
-import { ROW_PADDING, countUpTo, eventTimes, launchOf, workLaunchedBy } from "./timeline_model.js";
+import {
+  ROW_PADDING,
+  countUpTo,
+  eventTimes,
+  launchOf,
+  placeLane,
+  workLaunchedBy,
+} from "./timeline_model.js";
 
 /**
  * @typedef {import("./timeline_model.js").EventPlace} EventPlace
@@ -57,15 +64,6 @@ function isInView({ from, to }, { start, end }) {
 
 /**
  * @param {Scene} scene
- * @param {{row: number, lane: number}} place
- * @returns {number}
- */
-function laneTop({ places }, { row, lane }) {
-  return places[row].top + ROW_PADDING + lane * places[row].laneHeight;
-}
-
-/**
- * @param {Scene} scene
  * @returns {{times: number[], step: number}} round times
  */
 function rulerTicks({ from, to, width }) {
@@ -86,12 +84,13 @@ function rulerTicks({ from, to, width }) {
 function paintLane(surface, scene, row, lane) {
   const { names, rows } = scene.timeline;
   const { start, duration, name, count, cover } = rows[row].lanes[lane];
-  const top = laneTop(scene, { row, lane });
+  const { top, height } = placeLane(scene.places[row], lane);
+  const inset = rows[row].kind === "instants" ? height / 4 : 0;
   let paintedTo = -Infinity;
   for (let index = 0, end = countUpTo(start, scene.to); index < end; index++) {
     const times = { start: start[index], end: start[index] + duration[index] };
     if (times.end < scene.from) continue;
-    const area = areaOfTimes(scene, times, top, scene.places[row].laneHeight);
+    const area = areaOfTimes(scene, times, top + inset, height - 2 * inset);
     const faded = scene.found && !scene.found[name[index]];
     if (area[2] <= 1 && area[0] < paintedTo - 0.25 && (faded || !scene.found)) continue;
     paintedTo = area[0] + area[2];
@@ -164,8 +163,8 @@ function paintGaps(surface, scene, device, place) {
 function outlineEvent(surface, scene, place) {
   const times = eventTimes(scene.timeline, place);
   if (!isInView(scene, times)) return;
-  const area = areaOfTimes(scene, times, laneTop(scene, place), scene.places[place.row].laneHeight);
-  surface.outline(surface.colors.text, area);
+  const { top, height } = placeLane(scene.places[place.row], place.lane);
+  surface.outline(surface.colors.text, areaOfTimes(scene, times, top, height));
 }
 
 /**
@@ -177,7 +176,10 @@ function paintLaunchLink(surface, scene, work) {
   const launch = launchOf(scene.timeline, work);
   if (!launch) return;
   /** @param {EventPlace} place */
-  const middle = (place) => laneTop(scene, place) + scene.places[place.row].laneHeight / 2;
+  const middle = ({ row, lane }) => {
+    const { top, height } = placeLane(scene.places[row], lane);
+    return top + height / 2;
+  };
   const [fromX, fromY] = [xOf(scene, launch.time), middle(launch.call)];
   const [toX, toY] = [xOf(scene, eventTimes(scene.timeline, work).start), middle(work)];
   const { context } = surface;

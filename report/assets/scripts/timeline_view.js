@@ -5,7 +5,7 @@ import { formatDuration } from "./format.js";
 import { searchBox, searchNames } from "./names.js";
 import { describeEvent, describePoint, pointAt } from "./timeline_describe.js";
 import { TimeRange, ZOOM_STEP, bindZoomAndPan, followPointer } from "./timeline_gestures.js";
-import { countUpTo, eventTimes, placeRows, sumStartTimes } from "./timeline_model.js";
+import { countUpTo, eventTimes, placeLane, placeRows, sumStartTimes } from "./timeline_model.js";
 import { paintRows, paintRuler } from "./timeline_paint.js";
 import { attachTooltip, describeAsElements } from "./tooltip.js";
 import { adjust, stateValue } from "./view_state.js";
@@ -15,24 +15,27 @@ import { adjust, stateValue } from "./view_state.js";
  * @typedef {import("./timeline_model.js").Timeline} Timeline
  */
 
-const UNFOLDED_LANES = 48; // deep rows start folded once this many lanes are open
-const SHALLOW_ROW_LANES = 3;
+const OPEN_LANES = 48; // once this many are open, further rows start folded
+const SHALLOW_LANES = 3;
+const RARELY_SAMPLED = 0.02;
 const TIMELINE_HINT =
   "Drag to pan. Ctrl and the wheel, or W and S, zoom. Select an event to see its launch; arrow keys move on.";
 
 /**
  * @param {Timeline} timeline
- * @returns {Set<number>}
+ * @returns {number[]} by row, the lanes that start at full height
  */
-function rowsToFold({ rows }) {
-  const folded = new Set();
-  let open = 0;
-  rows.forEach(({ lanes }, row) => {
-    if (lanes.length <= SHALLOW_ROW_LANES) return;
-    if (open && open + lanes.length > UNFOLDED_LANES) folded.add(row);
-    else open += lanes.length;
+function lanesToOpen({ rows }) {
+  let left = OPEN_LANES;
+  return rows.map(({ lanes, kind }) => {
+    const filled = lanes.map(({ duration }) => duration.reduce((sum, ns) => sum + ns, 0));
+    const worthwhile = filled.filter(
+      (ns) => kind !== "samples" || ns >= filled[0] * RARELY_SAMPLED,
+    );
+    const open = Math.min(worthwhile.length, Math.max(left, SHALLOW_LANES));
+    left -= open;
+    return open;
   });
-  return folded;
 }
 
 class TimelineView {
@@ -52,8 +55,8 @@ class TimelineView {
   constructor(timeline) {
     this.timeline = timeline;
     this.range = new TimeRange(timeline.span);
-    this.folded = rowsToFold(timeline);
-    this.places = placeRows(timeline.rows, this.folded);
+    this.openLanes = lanesToOpen(timeline);
+    this.places = placeRows(timeline.rows, this.openLanes);
     this.labels.append(...timeline.rows.map((_, row) => this.rowLabel(row)));
     this.bindPointer();
     bindZoomAndPan(this.canvas, this.range);
@@ -105,13 +108,14 @@ class TimelineView {
     const { label, lanes, kind } = this.timeline.rows[row];
     const attributes = { class: `row-${kind}`, title: label };
     if (lanes.length < 2) return element("div", attributes, element("span", {}, label));
+    const isOpen = () => this.openLanes[row] === lanes.length;
     const toggle = () => {
-      if (!this.folded.delete(row)) this.folded.add(row);
-      made.ariaExpanded = `${!this.folded.has(row)}`;
-      this.places = placeRows(this.timeline.rows, this.folded);
+      this.openLanes[row] = isOpen() ? 1 : lanes.length;
+      made.ariaExpanded = `${isOpen()}`;
+      this.places = placeRows(this.timeline.rows, this.openLanes);
       this.draw();
     };
-    const made = button({ "aria-expanded": `${!this.folded.has(row)}` }, toggle, label);
+    const made = button({ "aria-expanded": `${isOpen()}` }, toggle, label);
     return element("div", attributes, made);
   }
 
@@ -153,13 +157,9 @@ class TimelineView {
     const { start, end } = eventTimes(this.timeline, place);
     const { from, to } = this.range.get();
     if (end < from || start > to) this.range.set(start - (to - from) / 2, to - from);
-    const { top, laneHeight } = this.places[place.row];
-    const y = top + place.lane * laneHeight;
-    this.scroller.scrollTop = clamp(
-      this.scroller.scrollTop,
-      y + 2 * laneHeight - this.scroller.clientHeight,
-      y,
-    );
+    const { top, height } = placeLane(this.places[place.row], place.lane);
+    const { scrollTop, clientHeight } = this.scroller;
+    this.scroller.scrollTop = clamp(scrollTop, top + height - clientHeight, top);
     this.select(place);
   }
 
