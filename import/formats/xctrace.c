@@ -106,7 +106,8 @@ static struct module_id module_of(struct reader *r, const struct xml_attributes 
             hex[len++] = (char)(uuid.ptr[i] | 0x20);
     return builder_module(
         r->b, &(struct module){.path = path.len ? path : xml_attribute(attributes, "name"),
-                               .build_id = {hex, len}});
+                               .build_id = {hex, len},
+                               .addressing = ADDRESSING_RELATIVE});
 }
 
 /* "main  0x8480c1 (app, pid: 49374)" is the thread "main", and "app (49374)" the process "app". */

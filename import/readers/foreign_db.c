@@ -22,7 +22,9 @@ enum {
 #define SECONDS_PER_BYTE 4e-7
 
 struct foreign_lookup {
-    struct id_map rows; /* key to row, from 1 */
+    /* Keys mostly count up, and the rows for which they do need no hashing. */
+    uint64_t first_key, consecutive;
+    struct id_map rows; /* the other keys to their row, from 1 */
     VEC(struct foreign_cell) cells;
     size_t width;
 };
@@ -352,7 +354,13 @@ const struct foreign_lookup *foreign_db_keep(struct foreign_db *db)
     for (const struct foreign_cell *row; (row = foreign_db_next(db));) {
         if (!row->number.known)
             continue;
-        *id_map_slot(&lookup->rows, (uint64_t)row->number.value) = ++count;
+        uint64_t key = (uint64_t)row->number.value;
+        if (!count)
+            lookup->first_key = key;
+        if (lookup->consecutive == count++ && key - lookup->first_key == lookup->consecutive)
+            lookup->consecutive++;
+        else
+            *id_map_slot(&lookup->rows, key) = count;
         for (size_t i = 1; i <= lookup->width; i++) {
             struct str text = row[i].text.len ? arena_copy(&db->arena, row[i].text) : STR("");
             VEC_PUSH(&lookup->cells, (struct foreign_cell){row[i].number, text});
@@ -371,6 +379,8 @@ const struct foreign_lookup *foreign_db_load(struct foreign_db *db, const char *
 const struct foreign_cell *foreign_find(const struct foreign_lookup *lookup, struct maybe key)
 {
     static const struct foreign_cell empty[MAX_COLUMNS];
-    uint32_t row = key.known ? id_map_get(&lookup->rows, (uint64_t)key.value) : 0;
-    return row ? &lookup->cells.items[(row - 1) * lookup->width] : empty;
+    uint64_t distance = (uint64_t)key.value - lookup->first_key;
+    uint64_t row = distance < lookup->consecutive ? distance + 1
+                                                  : id_map_get(&lookup->rows, (uint64_t)key.value);
+    return key.known && row ? &lookup->cells.items[(row - 1) * lookup->width] : empty;
 }

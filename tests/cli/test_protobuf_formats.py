@@ -30,8 +30,8 @@ def test_pprof_labels():
 
 
 def test_pprof_default_type_and_frames_to_drop(tmp_path):
-    path = write(tmp_path / "p", PPROF.read_bytes() + message(f6="out.*|main", f7=12, f14=1))
-    assert hotspots(path) == {"main": (3, 4), "libz.so+0x210": (1, 1)}
+    path = write(tmp_path / "p", PPROF.read_bytes() + message(f6="in.*|main", f7=12, f14=1))
+    assert hotspots(path) == {"main": (0, 4), "outer": (3, 3), "libz.so+0x210": (1, 1)}
 
 
 def test_pprof_cut_before_its_names(tmp_path):

@@ -58,6 +58,13 @@ def test_nsys_samples_metrics_and_what_is_left_out():
     assert sql(NSYS, "SELECT count FROM notes WHERE detail LIKE '%SCHED_EVENTS%'") == [(2,)]
 
 
+def test_nsys_gpu_metrics_of_older_exports(tmp_path):
+    older = """DROP TABLE GPU_METRICS; CREATE TABLE GENERIC_EVENTS (timestamp, typeId, data);
+        INSERT INTO GENERIC_EVENTS VALUES (5, 1, '{"SM Active": "62"}'), (6, 2, '{"irq": 1}')"""
+    path = create(tmp_path / "x.sqlite", "nsys", older)
+    assert sql(path, "SELECT name, ts_ns, value FROM counters") == [("SM Active", 5, 62)]
+
+
 @pytest.mark.parametrize("name", ["nvprof", "rocpd", "rpd", "rocprof"])
 def test_a_kernel_lies_under_its_range_and_a_copy_has_its_size(name):
     path = FIXTURES / f"sqlite/{name}.sqlite"

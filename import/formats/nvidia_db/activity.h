@@ -44,5 +44,6 @@ void activity_read_devices(struct activity *a, int64_t rate_unit);
 void activity_read_gpu_work(struct activity *a);
 void activity_free(struct activity *a);
 
-/* Nsight's CPU samples. */
+/* Parts of Nsight's importer. */
+void nsys_read_gpu_metrics(struct activity *a);
 void nsys_read_samples(struct activity *a);

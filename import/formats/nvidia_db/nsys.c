@@ -173,38 +173,6 @@ static void read_nvtx(struct activity *a)
     }
 }
 
-/* The low byte of a type is the GPU's number. */
-static uint64_t gpu_metric_key(const struct foreign_cell *type_and_metric)
-{
-    return id_map_pair((uint32_t)type_and_metric[0].number.value & 0xff,
-                       (uint32_t)type_and_metric[1].number.value);
-}
-
-static void read_gpu_metrics(struct activity *a)
-{
-    enum { TYPE, METRIC, NAME, TIME = NAME, VALUE };
-    struct id_map tracks = {0};
-    foreign_db_select(a->db, "TARGET_INFO_GPU_METRICS", "typeId metricId metricName");
-    for (const struct foreign_cell *row; (row = foreign_db_next(a->db));) {
-        struct track track = {.kind = TRACK_COUNTER,
-                              .name = row[NAME].text,
-                              .device = known(row[TYPE].number.value & 0xff),
-                              .unit = str_ends(row[NAME].text, "%]") ? STR("percent") : STR("")};
-        *id_map_slot(&tracks, gpu_metric_key(row)) = builder_track(a->b, &track).v;
-    }
-    foreign_db_select(a->db, "GPU_METRICS", "typeId metricId timestamp value");
-    for (const struct foreign_cell *row; (row = foreign_db_next(a->db));) {
-        struct track_id track = {id_map_get(&tracks, gpu_metric_key(row))};
-        double value;
-        if (track.v && row[TIME].number.known && foreign_db_real(a->db, VALUE, &value))
-            builder_counter(a->b, track, row[TIME].number.value, value);
-        else
-            builder_note(a->b, NOTE_MALFORMED, (struct position){0},
-                         "GPU metrics without a name, a time or a value were left out");
-    }
-    id_map_free(&tracks);
-}
-
 static void read_export(struct foreign_db *db, struct builder *b)
 {
     struct activity a = {.db = db, .b = b, .strings = foreign_db_load(db, "StringIds", "id value")};
@@ -216,7 +184,7 @@ static void read_export(struct foreign_db *db, struct builder *b)
     for (size_t i = 0; i < COUNT_OF(call_tables); i++)
         read_calls(&a, &call_tables[i]);
     activity_read_gpu_work(&a);
-    read_gpu_metrics(&a);
+    nsys_read_gpu_metrics(&a);
     nsys_read_samples(&a);
     foreign_db_note_unread(db, "start|rawTimestamp");
     activity_free(&a);
