@@ -1,9 +1,12 @@
 #include "analyze/merge.h"
 
+#include <xxhash.h>
+
 #include "analyze/scope/names.h"
 #include "analyze/scope/stacks.h"
 #include "analyze/scope/state.h"
 #include "analyze/scope/weights.h"
+#include "store/run_builder.h"
 
 /* Sums are exact: they have the decimals of the finest metric (9) and those of a weight. */
 enum { METRIC_DECIMALS = 9, SUM_DECIMALS = METRIC_DECIMALS + MERGE_WEIGHT_DECIMALS };
@@ -35,6 +38,7 @@ struct merge {
     struct intern keys;
     VEC(struct sum) sums; /* items[id - 1] for the key with that id */
     bool overflowed;
+    struct buffer recipe; /* what went in; its hash tells one sum from another */
     struct arena arena;
 };
 
@@ -54,6 +58,7 @@ struct merge *merge_new(struct builder *builder)
 {
     struct merge *merge = NEW(struct merge);
     merge->builder = builder;
+    builder_source_begin(builder, "merge", "merge", "merge");
     return merge;
 }
 
@@ -64,6 +69,7 @@ void merge_free(struct merge *merge)
     VEC_FREE(&merge->metrics);
     intern_free(&merge->keys);
     VEC_FREE(&merge->sums);
+    buffer_free(&merge->recipe);
     arena_free(&merge->arena);
     free(merge);
 }
@@ -86,8 +92,11 @@ static struct frame_id copied_frame(struct addition *a, uint32_t id)
         .inlined = from->inlined,
     };
     if (in->path.len)
-        frame.module = builder_module(a->merge->builder,
-                                      &(struct module){in->path, in->build_id, in->debug_name});
+        frame.module =
+            builder_module(a->merge->builder, &(struct module){.path = in->path,
+                                                               .build_id = in->build_id,
+                                                               .debug_name = in->debug_name,
+                                                               .addressing = in->addressing});
     a->frames[id] = builder_frame(a->merge->builder, &frame);
     return a->frame_of_function[from->function] = a->frames[id];
 }
@@ -226,6 +235,29 @@ static bool check_metrics(const struct merge *merge, struct scope *scope, struct
     return true;
 }
 
+static void add_note(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct merge *merge = context;
+    enum note_kind kind = model_value_of(note_kind_names, value_str(cells[0]));
+    if (kind != NOTE_EMPTY)
+        builder_notes(merge->builder, kind, sqlite3_value_int64(cells[1]), (struct position){0},
+                      arena_copy(&merge->arena, value_str(cells[2])).ptr);
+}
+
+static void add_to_recipe(struct merge *merge, struct scope *scope, int64_t weight,
+                          bool every_metric)
+{
+    sqlite3_stmt *run =
+        sql_prepare(scope->db, &scope->failure, "SELECT fingerprint FROM main.run WHERE id = %lld",
+                    (long long)scope->run);
+    if (sql_next(run))
+        buffer_printf(&merge->recipe, "%.*s %lld %s %s\n", STR_ARG(sql_column_str(run, 0)),
+                      (long long)weight, every_metric ? "" : scope->metric->name,
+                      filter_text(scope->filter));
+    sql_finish(run, &scope->failure);
+}
+
 bool merge_add(struct merge *merge, struct scope *scope, int64_t weight, bool every_metric,
                struct error *err)
 {
@@ -243,6 +275,8 @@ bool merge_add(struct merge *merge, struct scope *scope, int64_t weight, bool ev
     VEC_FOR (metric, &scope->metrics)
         if (every_metric && metric != scope->metric)
             add_metric(&a, metric);
+    scope_scan(scope, "note", "kind, count, detail", NULL, add_note, merge);
+    add_to_recipe(merge, scope, weight, every_metric);
     free(a.frames);
     free(a.stacks);
     free(a.frame_of_function);
@@ -311,6 +345,10 @@ bool merge_finish(struct merge *merge, struct error *err)
         metric->id = builder_metric(merge->builder, &metric->description);
     for (size_t i = 0; i < merge->sums.len && !merge->overflowed; i++)
         hand_over(merge, key_of(merge, i), &merge->sums.items[i]);
-    return !merge->overflowed ||
-           error_set(err, "the sum does not fit 64 bits; use smaller weights");
+    if (merge->overflowed)
+        return error_set(err, "the sum does not fit 64 bits; use smaller weights");
+    XXH128_hash_t hash = XXH3_128bits(merge->recipe.ptr, merge->recipe.len);
+    const char *hex = arena_printf(&merge->arena, "%016llx%016llx", (unsigned long long)hash.high64,
+                                   (unsigned long long)hash.low64);
+    return builder_source_end(merge->builder, 0, hex, err);
 }

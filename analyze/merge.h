@@ -10,7 +10,7 @@ enum { MERGE_WEIGHT_DECIMALS = 6, MERGE_WEIGHT_ONE = 1000000 };
 
 struct merge;
 
-/* The builder must be inside a source until merge_finish() has returned. */
+/* The sum becomes one source of the builder's run, with the notes of what went into it. */
 struct merge *merge_new(struct builder *builder);
 /* Accepts NULL. */
 void merge_free(struct merge *merge);

@@ -30,7 +30,8 @@ static void add_module(void *context, uint32_t id, sqlite3_value **cells)
     expect_id(scope, id, scope->names->modules.len, "module");
     VEC_PUSH(&scope->names->modules,
              (struct scope_module){keep_text(scope, cells[0]), keep_text(scope, cells[1]),
-                                   keep_text(scope, cells[2]), keep_text(scope, cells[3])});
+                                   keep_text(scope, cells[2]), keep_text(scope, cells[3]),
+                                   model_value_of(addressing_names, value_str(cells[4]))});
 }
 
 static void add_function(void *context, uint32_t id, sqlite3_value **cells)
@@ -110,7 +111,8 @@ const struct names *scope_names(struct scope *scope)
     VEC_PUSH(&names->modules, (struct scope_module){STR(""), STR(""), STR(""), STR("")});
     VEC_EXTEND(&names->functions, 1);
     scope_scan(scope, "string", "text", NULL, add_string, scope);
-    scope_scan(scope, "module", "name, path, build_id, debug_name", NULL, add_module, scope);
+    scope_scan(scope, "module", "name, path, build_id, debug_name, addressing", NULL, add_module,
+               scope);
     scope_scan(scope, "function", "name, short_name, module", NULL, add_function, scope);
     VEC_FOR (rule, &scope->filter->renames)
         apply_rule(scope, rule);

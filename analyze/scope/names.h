@@ -7,6 +7,7 @@
 
 struct scope_module {
     struct str name, path, build_id, debug_name;
+    enum addressing addressing;
 };
 
 struct scope_function {

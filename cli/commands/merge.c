@@ -57,10 +57,9 @@ static bool add_sources(const struct invocation *call, struct builder *builder, 
     struct merge *merge = merge_new(builder);
     struct filter *filter = analysis_filter(call, err); /* so that a bad one blames no source */
     bool ok = filter && read_weights(call, weights, err);
-    builder_source_begin(builder, "merge", "merge", "merge");
     for (size_t i = 0; ok && i < operands.len; i++)
         ok = add_source(call, merge, &operands.items[i], weights[i], err);
-    ok = ok && merge_finish(merge, err) && builder_source_end(builder, 0, NULL, err);
+    ok = ok && merge_finish(merge, err);
     filter_free(filter);
     merge_free(merge);
     free(weights);
