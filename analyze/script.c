@@ -1,5 +1,6 @@
 #include "analyze/script.h"
 
+#include "analyze/functions/functions.h"
 #include "analyze/scope/state.h"
 
 struct cursor {
@@ -78,8 +79,6 @@ static bool find_value(const struct cursor *c, const char *name, struct cell *va
         *value = declared->default_value;
     else if (strcmp(name, "run") == 0)
         *value = cell_integer(c->scope->run);
-    else if (strcmp(name, "limit") == 0)
-        *value = cell_integer(c->script.limit ? (int64_t)c->script.limit : -1);
     else
         return false;
     return true;
@@ -96,13 +95,7 @@ static bool bind_values(const struct cursor *c, struct error *err)
         if (!find_value(c, name + 1, &value))
             return error_set(err, "the parameter %s has no value; add --param %s=VALUE", name + 1,
                              name + 1);
-        if (value.type == CELL_INTEGER)
-            sqlite3_bind_int64(c->statement, i, value.integer);
-        else if (value.type == CELL_REAL)
-            sqlite3_bind_double(c->statement, i, value.real);
-        else if (value.type == CELL_TEXT)
-            sqlite3_bind_text64(c->statement, i, value.text.ptr ? value.text.ptr : "",
-                                value.text.len, SQLITE_TRANSIENT, SQLITE_UTF8);
+        cell_bind(c->statement, i, value);
     }
     return true;
 }
@@ -247,6 +240,7 @@ static void close_cursor(struct rows *rows)
 {
     struct cursor *c = (struct cursor *)rows;
     sqlite3_finalize(c->statement);
+    c->scope->row_limit = 0;
     if (c->script.untrusted)
         sqlite3_set_authorizer(c->scope->db, NULL, NULL);
     if (c->temporary_before.known)
@@ -261,6 +255,7 @@ static bool start(struct cursor *c, struct error *err)
     if (script->prelude && script->prelude[0] &&
         !(note_temporary_schema(c, err) && sql_run(c->scope->db, err, "%s", script->prelude)))
         return false;
+    c->scope->row_limit = script->limit;
     if (script->untrusted)
         sqlite3_set_authorizer(c->scope->db, authorize, NULL);
     return run_statements(c, err) && check_parameters_used(c, err);

@@ -1,7 +1,7 @@
 -- bottom-up: each function's own cost, split by the chains of callers that lead to it.
 -- Under the root, [all], stand the functions with their self cost; under each, its callers.
 -- @needs stacks
--- @param min_pct   real = 1                Leave out what has less than this share of the whole.
+-- @param min_pct   real = 0.5              Leave out what has less than this share of the whole.
 -- @param max_depth integer = 6             Leave out the callers that are farther away.
 -- @column function  text indented          Its name.
 -- @column module    text minor             The binary or library that it is in.

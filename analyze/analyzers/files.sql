@@ -11,4 +11,4 @@ SELECT coalesce(frame_file(g.frame), '[unknown]') AS file,
        metric_value(g.total) AS total, metric_share(g.total) AS total_pct
 FROM group_totals('file') AS g
 ORDER BY g.self DESC, g.total DESC, 1
-LIMIT :limit;
+LIMIT row_limit();

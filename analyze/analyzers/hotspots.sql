@@ -13,4 +13,4 @@ SELECT function_name(f.function) AS function, function_module(f.function) AS mod
        metric_value(f.total) AS total, metric_share(f.total) AS total_pct, f.calls
 FROM scope_function AS f
 ORDER BY f.self DESC, f.total DESC, 1, 2
-LIMIT :limit;
+LIMIT row_limit();

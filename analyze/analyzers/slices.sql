@@ -23,4 +23,4 @@ SELECT function_name(g.key1) AS name, frame_category(g.min3) AS category,
 FROM grouped((SELECT pack(frame_function(frame), track_kind = 'queue', dur_ns, self_ns, frame)
               FROM scope_slice), 2) AS g
 ORDER BY total_ns DESC, name, side
-LIMIT :limit;
+LIMIT row_limit();

@@ -19,6 +19,19 @@ void function_result(sqlite3_context *call, struct cell cell)
                               SQLITE_STATIC, SQLITE_UTF8);
 }
 
+void cell_bind(sqlite3_stmt *statement, int index, struct cell cell)
+{
+    if (cell.type == CELL_INTEGER)
+        sqlite3_bind_int64(statement, index, cell.integer);
+    else if (cell.type == CELL_REAL)
+        sqlite3_bind_double(statement, index, cell.real);
+    else if (cell.type == CELL_TEXT)
+        sqlite3_bind_text64(statement, index, cell.text.ptr ? cell.text.ptr : "", cell.text.len,
+                            SQLITE_TRANSIENT, SQLITE_UTF8);
+    else
+        sqlite3_bind_null(statement, index);
+}
+
 static void call_function(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     struct registration *of = sqlite3_user_data(call);

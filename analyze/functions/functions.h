@@ -33,6 +33,8 @@ struct scalar_function {
 void scalar_functions_register(sqlite3 *db, struct scope *scope,
                                const struct scalar_function *functions, size_t count);
 void function_result(sqlite3_context *call, struct cell cell);
+/* Copies the text. */
+void cell_bind(sqlite3_stmt *statement, int index, struct cell cell);
 
 /* NULL for what is unknown, for the id 0, and for empty text. */
 struct cell cell_maybe(struct maybe value);

@@ -86,8 +86,9 @@ void self_time_walk_track(struct self_time_walk *walk, uint32_t track, self_time
     walk->track = track;
     walk->visit = visit;
     walk->context = context;
-    scope_scan_range(walk->scope, "slice", "ts_ns, dur_ns, stack", NULL, t->first_slice,
-                     t->last_slice, open_slice, walk);
+    scope_scan_range(walk->scope, "slice", "ts_ns, dur_ns, stack",
+                     scope_time_condition(walk->scope, track).sql, t->first_slice, t->last_slice,
+                     open_slice, walk);
     nesting_finish(&walk->nesting);
 }
 

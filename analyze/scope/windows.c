@@ -172,6 +172,7 @@ struct search {
     struct stretches *found; /* by rank */
     int64_t steps_seen;      /* on the track being read */
     uint32_t track;
+    struct maybe first_step, last_step;
 };
 
 static bool is_chosen(struct search *search, uint32_t frame, struct maybe number)
@@ -207,6 +208,9 @@ static void consider_slice(void *context, uint32_t id, sqlite3_value **cells)
         return;
     if (search->kind == FILTER_STEP) {
         int64_t number = step_number(names_label(names, frame), ++search->steps_seen);
+        if (!search->first_step.known || number < search->first_step.value)
+            search->first_step = known(number);
+        search->last_step = known(MAX(search->last_step.value, number));
         if (!is_chosen(search, frame, known(number)))
             return;
     }
@@ -218,13 +222,31 @@ static void consider_slice(void *context, uint32_t id, sqlite3_value **cells)
 static void search_tracks(struct search *search)
 {
     const struct tracks *tracks = scope_tracks(search->scope);
-    for (search->track = 1; search->track < tracks->all.len; search->track++) {
+    uint32_t first = 0, last = 0;
+    for (uint32_t frame = 1; frame < search->scope->names->frames.len; frame++)
+        if (search->candidates[frame]) {
+            first = first ? first : frame;
+            last = frame;
+        }
+    const char *may_be =
+        arena_printf(&search->scope->arena, "frame BETWEEN %u AND %u", first, last);
+    for (search->track = 1; first && search->track < tracks->all.len; search->track++) {
         const struct scope_track *t = &tracks->all.items[search->track];
         search->steps_seen = 0;
         if (t->kind != TRACK_QUEUE) /* those repeat the host's ranges, later */
-            scope_scan_range(search->scope, "slice", "frame, ts_ns, dur_ns", NULL, t->first_slice,
+            scope_scan_range(search->scope, "slice", "frame, ts_ns, dur_ns", may_be, t->first_slice,
                              t->last_slice, consider_slice, search);
     }
+}
+
+static const char *things_searched(const struct search *search)
+{
+    if (search->kind == FILTER_RANGE)
+        return "slice on the host";
+    if (!search->first_step.known)
+        return "step: the run marks none";
+    return arena_printf(&search->scope->arena, "step: the run has %lld to %lld",
+                        (long long)search->first_step.value, (long long)search->last_step.value);
 }
 
 static void narrow_to_named(struct scope *scope, enum filter_kind kind)
@@ -253,7 +275,7 @@ static void narrow_to_named(struct scope *scope, enum filter_kind kind)
     for (size_t i = 0; i < n_choices; i++)
         if (!any || !search.matched[i])
             scope_remark_unmatched(scope, kind, &scope->filter->choices[kind].items[i],
-                                   kind == FILTER_STEP ? "step" : "slice on the host");
+                                   things_searched(&search));
     free(search.candidates);
     free(search.matched);
     free(search.found);
@@ -295,6 +317,19 @@ struct clipped scope_clip_gpu_op(struct scope *scope, uint32_t track, struct may
     const struct rank_windows *rank = windows_of(scope, track);
     return clip(&rank->named, launch_ts_ns, 0).in_view ? clip(&rank->window, ts_ns, dur_ns)
                                                        : (struct clipped){0};
+}
+
+struct time_condition scope_time_condition(struct scope *scope, uint32_t track)
+{
+    if (!filter_is_timed(scope->filter))
+        return (struct time_condition){"1"};
+    const struct stretches *kept = &windows_of(scope, track)->both;
+    struct time_condition condition = {"0"};
+    if (kept->all.len)
+        sqlite3_snprintf(
+            sizeof condition.sql, condition.sql, "ts_ns + dur_ns >= %lld AND ts_ns < %lld",
+            (long long)kept->all.items[0].start_ns, (long long)VEC_LAST(&kept->all).end_ns);
+    return condition;
 }
 
 struct time_extent scope_time_extent(struct scope *scope)

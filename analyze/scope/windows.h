@@ -17,6 +17,12 @@ struct clipped scope_clip(struct scope *scope, uint32_t track, struct maybe ts_n
 struct clipped scope_clip_gpu_op(struct scope *scope, uint32_t track, struct maybe ts_ns,
                                  int64_t dur_ns, struct maybe launch_ts_ns);
 
+/* An SQL condition on ts_ns and dur_ns that every slice of the track that is in view meets. */
+struct time_condition {
+    char sql[96];
+};
+struct time_condition scope_time_condition(struct scope *scope, uint32_t track);
+
 struct time_extent {
     struct maybe start_ns, end_ns, duration_ns; /* all unknown without a time filter */
 };
