@@ -136,13 +136,15 @@ bool definitions_drop_tables(struct definitions *d, struct error *err)
     return true;
 }
 
-void definitions_free(struct definitions *d)
+void definitions_drop_all(struct definitions *d)
 {
-    if (!d)
-        return;
     VEC_FOR (definition, &d->all)
         if (definition->created)
             drop(d, definition, &(struct error){0});
+}
+
+void definitions_free(struct definitions *d)
+{
     VEC_FREE(&d->all);
     free(d);
 }

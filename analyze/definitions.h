@@ -10,13 +10,13 @@
 struct definitions;
 
 struct definitions *definitions_new(sqlite3 *db);
-/* Drops what it created. Accepts NULL. */
 void definitions_free(struct definitions *definitions);
 
 /* Creates all that `sql` names, and what those name in turn. */
 bool definitions_provide(struct definitions *definitions, struct str sql, struct error *err);
 /* The tables hold one run's rows; the views hold for any. */
 bool definitions_drop_tables(struct definitions *definitions, struct error *err);
+void definitions_drop_all(struct definitions *definitions);
 
 /* Removes the text up to and including the next word that could be the name of a table, and returns
  * that word; empty at the end. */

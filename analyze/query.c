@@ -15,11 +15,17 @@ struct query {
     struct buffer shown_runs; /* their ids, parted by commas; empty for all */
 };
 
-struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err)
+struct query *query_new(sqlite3 *db, const struct filter *filter)
 {
     struct query *q = NEW(struct query);
     q->scope = scope_new(db, filter);
     q->definitions = definitions_new(db);
+    return q;
+}
+
+struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err)
+{
+    struct query *q = query_new(db, filter);
     if (scope_select_run(q->scope, run, err))
         return q;
     query_close(q);
@@ -30,6 +36,12 @@ void query_close(struct query *q)
 {
     if (!q)
         return;
+    definitions_drop_all(q->definitions);
+    query_free(q);
+}
+
+void query_free(struct query *q)
+{
     definitions_free(q->definitions);
     scope_free(q->scope);
     buffer_free(&q->shown_runs);
@@ -68,6 +80,11 @@ void query_show_runs(struct query *q, const int64_t *runs, size_t count)
     buffer_clear(&q->shown_runs);
     for (size_t i = 0; i < count; i++)
         buffer_printf(&q->shown_runs, "%s%" PRId64, i ? "," : "", runs[i]);
+}
+
+bool query_provide(struct query *q, struct str sql, struct error *err)
+{
+    return definitions_provide(q->definitions, sql, err);
 }
 
 bool query_can_run(struct query *q, const char *name)

@@ -12,6 +12,12 @@ struct query;
 /* A connection has one query at a time. The filter may be NULL, and must outlive it. */
 struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err);
 void query_close(struct query *q);
+/* For a connection that is not ours: no run is selected at first, and nothing is dropped at last.
+ */
+struct query *query_new(sqlite3 *db, const struct filter *filter);
+void query_free(struct query *q);
+/* Creates the scope's views and tables that `sql` names. The functions below do so themselves. */
+bool query_provide(struct query *q, struct str sql, struct error *err);
 /* Turns to another run of the same database; cheap enough to do for thousands. */
 bool query_select_run(struct query *q, int64_t run, struct error *err);
 /* The metric that weighted analyzers show; NULL for the run's default. */
