@@ -1,0 +1,81 @@
+"""The user's own SQL: `sql`, and `analyze` with a path."""
+
+import pytest
+from support import refusal, rows, run, sql, write
+
+
+@pytest.fixture
+def db(tmp_path):
+    path = tmp_path / "runs.db"
+    for name, weight in (("old", 1), ("new", 10)):
+        source = write(tmp_path / f"{name}.folded", f"main;{name} {weight}\n")
+        run("import", source, "--db", path)
+    return path
+
+
+def test_sql_covers_every_run_unless_the_source_picks(db):
+    assert sql(db, "SELECT sum(value) FROM samples") == [(11,)]
+    assert sql(f"{db}:old", "SELECT sum(value), (SELECT name FROM runs) FROM samples") == [
+        (1, "old")
+    ]
+
+
+def test_the_scope_is_there_too(db):
+    query = "SELECT stack_text(stack), frame_name(frame), value FROM scope_weights"
+    assert sql(db, query) == [("main;new", "new", 10)]
+    query = "SELECT depth, frame_name(f.frame) FROM scope_sample AS s, stack_frames(s.stack) AS f"
+    assert sql(f"{db}:old", query) == [(1, "main"), (2, "old")]
+
+
+def test_regexp_and_parameters(db):
+    query = "SELECT name, :n + 1 AS n FROM runs WHERE name REGEXP :p"
+    assert rows("sql", db, query, "--param", r"p=^n\w+$", "--param", "n=2") == [
+        dict(name="new", n=3)
+    ]
+    assert "position 1" in refusal("sql", db, "SELECT 'a' REGEXP '('")
+    assert "--param p=VALUE" in refusal("sql", db, "SELECT :p")
+
+
+def test_an_own_analyzer_sees_one_run_and_has_units(db, tmp_path):
+    text = """-- mine: a test.
+-- @param factor integer = 1000  How much.
+-- @column size integer bytes  The sum.
+CREATE TEMP TABLE scaled AS SELECT value * :factor AS size FROM samples;
+SELECT sum(size) AS size FROM scaled; -- the end
+"""
+    path = write(tmp_path / "mine.sql", text)
+    assert "10.0 kB" in run("analyze", path, db).stdout
+    assert rows("analyze", path, f"{db}:old", "--param", "factor=3") == [dict(size=3)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("SELECT 1;\n\nSELECT absent\nFROM runs", "mine.sql:3: no such column: absent"),
+        ("-- mine: x\n-- @column a word  Doc.\nSELECT 1", "mine.sql:2: expected text, integer"),
+        ("-- @needs luck\nSELECT 1", "mine.sql:1: @needs takes stacks"),
+        ("-- only a comment\n", "no SQL statement"),
+    ],
+)
+def test_errors_name_the_line(db, tmp_path, text, message):
+    assert message in refusal("analyze", write(tmp_path / "mine.sql", text), db)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "DELETE FROM run",
+        "UPDATE run SET name = 'x'",
+        "DROP TABLE label",
+        "CREATE TABLE mine (a)",
+        "ATTACH 'other.db' AS other",
+        "VACUUM INTO 'other.db'",
+        "PRAGMA user_version = 9",
+    ],
+)
+def test_sql_cannot_write(db, tmp_path, statement):
+    before = db.read_bytes()
+    for source in (db, tmp_path / "old.folded"):
+        assert "may only read" in refusal("sql", source, statement, cwd=tmp_path)
+    assert db.read_bytes() == before
+    assert not (tmp_path / "other.db").exists()
