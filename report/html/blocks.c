@@ -124,20 +124,32 @@ void html_add_block(struct buffer *out, const struct block *block, bool in_colum
     }
 }
 
+/* A chart of many points along its width, such as one over time, is better off with all of it. */
+static bool fits_a_column(const struct block *block)
+{
+    enum { MANY_POINTS = 50 };
+    if (block->kind != BLOCK_CHART)
+        return false;
+    VEC_FOR (series, &block->chart->series)
+        if ((*series)->points.len > MANY_POINTS && !block->chart->x.logarithmic)
+            return false;
+    return true;
+}
+
 void html_add_blocks(struct buffer *out, const struct section *section)
 {
     const struct block *first_chart = NULL;
     size_t charts = 0;
     VEC_FOR (block, &section->blocks)
-        if (block->kind == BLOCK_CHART && !charts++)
+        if (fits_a_column(block) && !charts++)
             first_chart = block;
     VEC_FOR (block, &section->blocks) {
-        if (block->kind != BLOCK_CHART || charts == 1) {
+        if (!fits_a_column(block) || charts == 1) {
             html_add_block(out, block, false);
         } else if (block == first_chart) {
             buffer_add_text(out, "<div class=\"columns\">\n");
             VEC_FOR (other, &section->blocks)
-                if (other->kind == BLOCK_CHART)
+                if (fits_a_column(other))
                     html_add_block(out, other, true);
             buffer_add_text(out, "</div>\n");
         }

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "report/document.h"
 
-/* The charts stand together, in two columns, where the first of them is. */
+/* Small charts stand together, in two columns, where the first of them is. */
 void html_add_blocks(struct buffer *out, const struct section *section);
 void html_add_block(struct buffer *out, const struct block *block, bool in_column);
 /* A flame graph as a picture alone, for where another view takes its place when scripts run. */

@@ -22,12 +22,14 @@ void markup_add_caption(struct buffer *out, const char *text)
         return;
     buffer_add_text(out, "<p class=\"caption\">");
     for (struct str rest = str_from(text); rest.len;) {
-        struct str prose = str_take(rest, str_find(rest, "`tracelite "));
+        struct str prose = str_take(rest, str_find(rest, "“tracelite "));
         text_add_markup(out, prose);
-        rest = str_skip(rest, prose.len + 1);
+        rest = str_skip(rest, prose.len + strlen("“"));
         if (rest.len) {
+            struct str command = str_take(rest, str_find(rest, "”"));
             buffer_add_text(out, "<code>");
-            text_add_markup(out, str_next_field(&rest, '`'));
+            text_add_markup(out, command);
+            rest = str_skip(rest, command.len + strlen("”"));
             buffer_add_text(out, "</code>");
         }
     }

@@ -5,7 +5,7 @@
 
 /* <tag class="classes">text</tag>; nothing for NULL text. `classes` may be NULL. */
 void markup_add_element(struct buffer *out, const char *tag, const char *classes, const char *text);
-/* A caption, in which `tracelite ...` becomes code; nothing for NULL. */
+/* A caption, in which “tracelite ...” becomes code; nothing for NULL. */
 void markup_add_caption(struct buffer *out, const char *text);
 /* JSON from base/json_writer.h, for the script to read. */
 void markup_add_data(struct buffer *out, struct str json);

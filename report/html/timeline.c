@@ -34,12 +34,13 @@ static int place_of_kind(enum track_kind kind)
     return kind == TRACK_QUEUE ? 0 : kind == TRACK_COUNTER ? 1 : kind == TRACK_THREAD ? 2 : 3;
 }
 
-/* Within a rank, GPUs come first, then counters, so that deep threads push neither out of sight. */
+/* The GPUs of all ranks come first, then counters, so that deep threads push neither out of sight.
+ */
 static int compare_rows(const void *left, const void *right)
 {
     const struct row *a = left, *b = right;
-    int order = COMPARE(a->track->rank, b->track->rank);
-    order = order ? order : COMPARE(place_of_kind(a->track->kind), place_of_kind(b->track->kind));
+    int order = COMPARE(place_of_kind(a->track->kind), place_of_kind(b->track->kind));
+    order = order ? order : COMPARE(a->track->rank, b->track->rank);
     order = order ? order : COMPARE(a->track->device_number.value, b->track->device_number.value);
     order = order ? order : COMPARE(a->shown, b->shown);
     return order ? order : COMPARE(a->kind, b->kind);

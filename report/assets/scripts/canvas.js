@@ -5,8 +5,9 @@ import { isDark } from "./theme.js";
 const LABEL_SIZE = 12;
 const LABEL_PADDING = 4;
 const MIN_LABELLED_WIDTH = 24;
-// On a dark page the palette's light colors are let through only so far, under light text.
-const DARK_OPACITY = 0.5;
+// The palette is light in both themes, so its labels are dark; a dark page only tones it down.
+const BOX_TEXT = "#14171c";
+const DARK_OPACITY = 0.86;
 
 /** A canvas that has been cleared for one picture, measured in CSS pixels. */
 export class Surface {
@@ -74,13 +75,7 @@ export class Surface {
       this.boxOpacity * strength,
     );
     if (height < 14) return;
-    this.label(
-      strength < 0.5 ? this.colors.muted : this.colors.text,
-      label,
-      x,
-      y + height / 2,
-      width,
-    );
+    this.label(strength < 0.4 ? this.colors.muted : BOX_TEXT, label, x, y + height / 2, width);
   }
 
   /**

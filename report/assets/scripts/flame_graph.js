@@ -147,7 +147,7 @@ export class FlameGraph {
     const { names, found } = picture;
     for (const box of this.boxes) {
       const index = box.branch.function;
-      const strength = found ? (found[index] ? 1 : 0.2) : box.row < zoomed.row ? 0.45 : 1;
+      const strength = found ? (found[index] ? 1 : 0.2) : box.row < zoomed.row ? 0.3 : 1;
       surface.box(names.color[index], this.areaOf(box), names.label[index], strength);
       if (box.branch === this.cursor) surface.outline(surface.colors.text, this.areaOf(box));
     }

@@ -36,12 +36,18 @@
  * @property {Stretch[]} highlights what is worth a close look
  *
  * @typedef {{row: number, lane: number, index: number}} EventPlace
- * @typedef {{top: number, height: number, openLanes: number}} RowPlace deeper lanes are drawn thin
+ *
+ * @typedef {object} RowPlace
+ * @property {number} top
+ * @property {number} height
+ * @property {number} openLanes at full height
+ * @property {number} thinHeight of each deeper lane
  */
 
 export const ROW_PADDING = 3;
 const LANE_HEIGHT = 18;
-const FOLDED_LANE_HEIGHT = 3;
+const THIN_LANE_HEIGHT = 3;
+const ALL_THIN_LANES_HEIGHT = 48;
 const COUNTER_HEIGHT = 34;
 
 /** @param {Timeline} timeline */
@@ -67,28 +73,14 @@ export function countUpTo(sorted, value) {
 }
 
 /**
- * @param {number} openLanes
- * @param {number} lane
- * @returns {number} its distance from the top of its row
- */
-function laneOffset(openLanes, lane) {
-  return (
-    ROW_PADDING +
-    Math.min(lane, openLanes) * LANE_HEIGHT +
-    Math.max(lane - openLanes, 0) * FOLDED_LANE_HEIGHT
-  );
-}
-
-/**
  * @param {RowPlace} row
  * @param {number} lane
  * @returns {{top: number, height: number}}
  */
-export function placeLane({ top, openLanes }, lane) {
-  return {
-    top: top + laneOffset(openLanes, lane),
-    height: lane < openLanes ? LANE_HEIGHT : FOLDED_LANE_HEIGHT,
-  };
+export function placeLane({ top, openLanes, thinHeight }, lane) {
+  const above =
+    Math.min(lane, openLanes) * LANE_HEIGHT + Math.max(lane - openLanes, 0) * thinHeight;
+  return { top: top + ROW_PADDING + above, height: lane < openLanes ? LANE_HEIGHT : thinHeight };
 }
 
 /**
@@ -98,11 +90,18 @@ export function placeLane({ top, openLanes }, lane) {
  */
 export function placeRows(rows, openLanes) {
   let top = 0;
-  return rows.map((row, index) => {
-    const filled = row.series
-      ? ROW_PADDING + COUNTER_HEIGHT
-      : laneOffset(openLanes[index], row.lanes.length);
-    const place = { top, height: filled + ROW_PADDING, openLanes: openLanes[index] };
+  return rows.map(({ lanes, series }, index) => {
+    const thinLanes = lanes.length - openLanes[index];
+    const thinHeight = Math.min(THIN_LANE_HEIGHT, ALL_THIN_LANES_HEIGHT / thinLanes);
+    const filled = series
+      ? COUNTER_HEIGHT
+      : openLanes[index] * LANE_HEIGHT + Math.ceil(thinLanes * thinHeight);
+    const place = {
+      top,
+      height: filled + 2 * ROW_PADDING,
+      openLanes: openLanes[index],
+      thinHeight,
+    };
     top += place.height;
     return place;
   });

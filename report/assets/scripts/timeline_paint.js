@@ -95,7 +95,7 @@ function paintLane(surface, scene, row, lane) {
     if (area[2] <= 1 && area[0] < paintedTo - 0.25 && (faded || !scene.found)) continue;
     paintedTo = area[0] + area[2];
     const merged = count[index] > 1;
-    const strength = faded ? 0.15 : merged ? 0.5 + cover[index] / 250 : 1;
+    const strength = faded ? 0.15 : merged ? 0.6 + cover[index] / 350 : 1;
     const label = merged ? `${count[index]} merged` : names.label[name[index]];
     surface.box(names.color[name[index]], area, label, strength);
   }
@@ -135,16 +135,20 @@ function paintCounter(surface, scene, { time, low, high, last, unit }, place) {
 /**
  * @param {Surface} surface
  * @param {Scene} scene
- * @param {number} device
- * @param {RowPlace} place
+ * @param {number} row
  */
-function paintGaps(surface, scene, device, place) {
+function paintGaps(surface, scene, row) {
+  const { rows } = scene.timeline;
+  const { device } = rows[row];
+  const place = scene.places[row];
+  const isFirstQueue = rows.findIndex((other) => other.device === device) === row;
   for (const gap of scene.timeline.gaps) {
     if (gap.device !== device || !isInView(scene, gap)) continue;
     const [x, top, width, height] = areaOfTimes(scene, gap, place.top, place.height - 1);
     surface.fill(surface.colors.warning, [x, top, width, height], 0.1);
-    surface.fill(surface.colors.warning, [x, top + height - 2, width, 2]);
-    if (width < 80) continue;
+    if (!isFirstQueue) continue;
+    surface.fill(surface.colors.warning, [x, top, width, 2]);
+    if (width < 76) continue;
     surface.label(
       surface.colors.warning,
       `idle ${formatDuration(gap.end - gap.start)}`,
@@ -204,11 +208,11 @@ export function paintRows(canvas, scene, scrolled, height) {
     surface.fill(surface.colors.line, [Math.round(xOf(scene, time)), 0, 1, height], 0.6);
   }
   surface.context.translate(0, -scrolled);
-  scene.timeline.rows.forEach(({ lanes, series, device }, row) => {
+  scene.timeline.rows.forEach(({ lanes, series }, row) => {
     const place = scene.places[row];
     if (place.top + place.height < scrolled || place.top > scrolled + height) return;
     surface.fill(surface.colors.line, [0, place.top + place.height - 1, scene.width, 1]);
-    paintGaps(surface, scene, device, place);
+    paintGaps(surface, scene, row);
     if (series) paintCounter(surface, scene, series, place);
     lanes.forEach((_, lane) => paintLane(surface, scene, row, lane));
   });

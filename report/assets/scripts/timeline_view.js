@@ -27,7 +27,9 @@ const TIMELINE_HINT =
  */
 function lanesToOpen({ rows }) {
   let left = OPEN_LANES;
+  const traced = rows.some(({ kind }) => kind === "slices");
   return rows.map(({ lanes, kind }) => {
+    if (traced && kind === "samples") return 1;
     const filled = lanes.map(({ duration }) => duration.reduce((sum, ns) => sum + ns, 0));
     const worthwhile = filled.filter(
       (ns) => kind !== "samples" || ns >= filled[0] * RARELY_SAMPLED,
