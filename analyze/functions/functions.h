@@ -43,6 +43,11 @@ struct cell cell_name(struct str text);
 
 struct cells {
     VEC(struct cell) all;
+    /* A function that gives only integers may keep them here instead, a third as large: only those
+     * of the `wanted` columns, with INT64_MIN for NULL. */
+    VEC(int64_t) integers;
+    uint64_t wanted; /* a bit for each column that the query reads; never none */
+    const struct table_function *function;
 };
 
 #define CELLS_ADD_ROW(rows, ...) \
@@ -53,10 +58,11 @@ void cells_add(struct cells *rows, const struct cell *cells, size_t count);
 struct table_function {
     const char *name;
     const char *columns;   /* "ts_ns, dur_ns" */
-    const char *arguments; /* "direction, min_pct", all required; NULL for none */
+    const char *arguments; /* "direction, min_pct"; NULL for none */
     /* Pushes whole rows of cells. Their text is borrowed, and must outlive the statement. */
     bool (*fill)(struct scope *scope, sqlite3_value **arguments, struct cells *rows,
                  struct error *err);
+    size_t n_optional; /* how many of the last arguments may be left out; they are then NULL */
 };
 
 /* `function` must outlive the connection. */

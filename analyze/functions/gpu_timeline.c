@@ -8,7 +8,6 @@
  *       host's calls that can block, pack(lane, ts_ns, dur_ns). Gives each lane's path as segments
  *       that touch: lane, ts_ns, dur_ns, part (an operation's class, or an enum path_part), frame.
  */
-#include "analyze/functions/functions.h"
 #include "analyze/functions/intervals.h"
 #include "base/id_map.h"
 
@@ -136,7 +135,7 @@ static const struct interval *awaited_op(const struct path_walk *w, const struct
     return NULL;
 }
 
-/* `origin` is where the path ends up if the host never waited. */
+/* `origin` is where the path ends up if it hangs on no earlier operation. */
 static void walk_lane(struct path_walk *w, int64_t origin)
 {
     const struct interval *op = op_ended_by(w, INT64_MAX, NULL);
@@ -152,6 +151,8 @@ static void walk_lane(struct path_walk *w, int64_t origin)
             extend_path(w, launch, PART_LAUNCH_LATENCY, PACKED_NULL);
             before = awaited_op(w, op);
             extend_path(w, before ? before->end : origin, PART_HOST, PACKED_NULL);
+        } else {
+            extend_path(w, origin, PART_QUEUE_GAP, PACKED_NULL);
         }
         op = before;
     }
@@ -196,14 +197,9 @@ static bool compute_path(struct packed_call *call)
 
 void gpu_timeline_functions_register(sqlite3 *db, struct scope *scope)
 {
-    (void)scope;
-    static const struct packed_function critical_path = {
-        .name = "critical_path",
-        .columns = "lane, ts_ns, dur_ns, part, frame",
-        .arguments = "packed_operations, packed_waits",
-        .compute = compute_path,
-    };
-    packed_function_register(db, &critical_path);
+    static const struct packed_function critical_path = PACKED_FUNCTION(
+        "critical_path", "lane, ts_ns, dur_ns, part, frame", "operations, waits", 0, compute_path);
+    table_function_register(db, scope, &critical_path.table);
     sqlite3_create_function(db, "gap_cause", 4,
                             SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL, gap_cause,
                             NULL, NULL);

@@ -144,10 +144,8 @@ static bool compute_groups(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function grouped_function = {
-    .name = "grouped",
-    .columns = "key1, key2, key3, key4, count, mean, median, p95, p99, stddev, total, min, max, "
-               "total2, min2, max2, total3, min3, max3, total4, min4, max4, total5, min5, max5",
-    .arguments = "packed_rows, n_keys",
-    .compute = compute_groups,
-};
+const struct packed_function grouped_function = PACKED_FUNCTION(
+    "grouped",
+    "key1, key2, key3, key4, count, mean, median, p95, p99, stddev, total, min, max, "
+    "total2, min2, max2, total3, min3, max3, total4, min4, max4, total5, min5, max5",
+    "rows, n_keys", 1, compute_groups);

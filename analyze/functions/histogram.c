@@ -74,9 +74,5 @@ static bool compute_histogram(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function histogram_function = {
-    .name = "histogram",
-    .columns = "low, high, count",
-    .arguments = "packed_rows, n_bins, logarithmic",
-    .compute = compute_histogram,
-};
+const struct packed_function histogram_function = PACKED_FUNCTION(
+    "histogram", "low, high, count", "rows, n_bins, logarithmic", 2, compute_histogram);

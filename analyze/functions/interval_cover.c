@@ -174,9 +174,6 @@ static bool compute_cover(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function interval_cover_function = {
-    .name = "interval_cover",
-    .columns = "lane, window_id, start_ns, end_ns, classes, dur_ns, depth_ns, max_depth",
-    .arguments = "packed_intervals, packed_windows",
-    .compute = compute_cover,
-};
+const struct packed_function interval_cover_function = PACKED_FUNCTION(
+    "interval_cover", "lane, window_id, start_ns, end_ns, classes, dur_ns, depth_ns, max_depth",
+    "intervals, windows", 1, compute_cover);

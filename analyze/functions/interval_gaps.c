@@ -18,10 +18,8 @@ static bool compute_gaps(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function interval_gaps_function = {
-    .name = "interval_gaps",
-    .columns = "lane, ts_ns, dur_ns, before1, before2, before3, before4, "
-               "after1, after2, after3, after4",
-    .arguments = "packed_intervals",
-    .compute = compute_gaps,
-};
+const struct packed_function interval_gaps_function =
+    PACKED_FUNCTION("interval_gaps",
+                    "lane, ts_ns, dur_ns, before1, before2, before3, before4, "
+                    "after1, after2, after3, after4",
+                    "intervals", 0, compute_gaps);

@@ -103,9 +103,6 @@ static bool compute_innermost(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function interval_innermost_function = {
-    .name = "interval_innermost",
-    .columns = "lane, window_id, value1, dur_ns",
-    .arguments = "packed_intervals, packed_windows",
-    .compute = compute_innermost,
-};
+const struct packed_function interval_innermost_function =
+    PACKED_FUNCTION("interval_innermost", "lane, window_id, value1, dur_ns", "intervals, windows",
+                    0, compute_innermost);

@@ -39,9 +39,7 @@ static bool compute_join(struct packed_call *call)
     return ok;
 }
 
-const struct packed_function interval_join_function = {
-    .name = "interval_join",
-    .columns = "lane, ts_ns, dur_ns, left1, left2, left3, left4, right1, right2, right3, right4",
-    .arguments = "packed_left, packed_right",
-    .compute = compute_join,
-};
+const struct packed_function interval_join_function = PACKED_FUNCTION(
+    "interval_join",
+    "lane, ts_ns, dur_ns, left1, left2, left3, left4, right1, right2, right3, right4",
+    "left, right", 0, compute_join);

@@ -1,7 +1,5 @@
 #include "analyze/functions/intervals.h"
 
-#include "analyze/functions/functions.h"
-
 static bool is_before(const struct interval *a, const struct interval *b)
 {
     return a->lane != b->lane ? a->lane < b->lane : a->start < b->start;
@@ -88,19 +86,14 @@ static bool compute_buckets(struct packed_call *call)
     return ok;
 }
 
-static const struct packed_function time_buckets_function = {
-    .name = "time_buckets",
-    .columns = "ts_ns, dur_ns",
-    .arguments = "first_ns, last_ns, n_buckets",
-    .compute = compute_buckets,
-};
+static const struct packed_function time_buckets_function = PACKED_FUNCTION(
+    "time_buckets", "ts_ns, dur_ns", "first_ns, last_ns, n_buckets", 0, compute_buckets);
 
 void intervals_functions_register(sqlite3 *db, struct scope *scope)
 {
-    (void)scope;
-    packed_function_register(db, &interval_cover_function);
-    packed_function_register(db, &interval_gaps_function);
-    packed_function_register(db, &interval_join_function);
-    packed_function_register(db, &interval_innermost_function);
-    packed_function_register(db, &time_buckets_function);
+    table_function_register(db, scope, &interval_cover_function.table);
+    table_function_register(db, scope, &interval_gaps_function.table);
+    table_function_register(db, scope, &interval_join_function.table);
+    table_function_register(db, scope, &interval_innermost_function.table);
+    table_function_register(db, scope, &time_buckets_function.table);
 }

@@ -1,6 +1,6 @@
 #include "analyze/functions/packed.h"
 
-#include "base/vec.h"
+#include "analyze/functions/packed_function.h"
 
 /* The blob is the number of columns, then the cells row after row, all in native byte order. */
 struct packing {
@@ -32,12 +32,6 @@ static void pack_final(sqlite3_context *context)
                               free);
 }
 
-void packed_register(sqlite3 *db)
-{
-    sqlite3_create_function(db, "pack", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
-                            NULL, NULL, pack_step, pack_final);
-}
-
 bool packed_from_value(sqlite3_value *value, struct packed *table)
 {
     *table = (struct packed){0};
@@ -54,4 +48,26 @@ bool packed_from_value(sqlite3_value *value, struct packed *table)
         return false;
     *table = (struct packed){bytes + sizeof n_columns, n_cells / n_columns, n_columns};
     return true;
+}
+
+static bool compute_unpack(struct packed_call *call)
+{
+    struct packed table;
+    bool ok = packed_call_rows(call, 0, 1, &table);
+    for (size_t row = 0; ok && row < table.n_rows; row++) {
+        int64_t cells[6];
+        for (size_t column = 0; column < COUNT_OF(cells); column++)
+            cells[column] = packed_cell(&table, row, column);
+        ok = packed_call_emit(call, cells);
+    }
+    return ok;
+}
+
+void packed_functions_register(sqlite3 *db, struct scope *scope)
+{
+    static const struct packed_function unpack = PACKED_FUNCTION(
+        "unpack", "value1, value2, value3, value4, value5, value6", "rows", 0, compute_unpack);
+    table_function_register(db, scope, &unpack.table);
+    sqlite3_create_function(db, "pack", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, NULL,
+                            pack_step, pack_final);
 }

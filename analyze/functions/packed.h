@@ -1,5 +1,6 @@
 /* pack(a, b, ...): an aggregate that gathers rows of integers into one blob. It is how a query
- * hands a whole table to a table-valued function. */
+ * hands a whole table to a table-valued function, or keeps one cheaply.
+ * unpack(blob) gives the rows back, as value1 to value6. */
 #pragma once
 
 #include <sqlite3.h>
@@ -15,8 +16,6 @@ struct packed {
     const unsigned char *cells;
     size_t n_rows, n_columns;
 };
-
-void packed_register(sqlite3 *db);
 
 /* NULL, which pack() gives for no rows, is an empty table. False for anything else that pack() did
  * not make. */

@@ -2,23 +2,25 @@
  * event, so only the columns that the query reads are kept. */
 #pragma once
 
+#include "analyze/functions/functions.h"
 #include "analyze/functions/packed.h"
-
-enum { PACKED_FUNCTION_MAX_ARGUMENTS = 3 };
 
 /* One evaluation: its arguments, and the rows that it has given so far. */
 struct packed_call;
 
 struct packed_function {
-    const char *name;
-    const char *columns;   /* their names, parted by commas; at most 31 */
-    const char *arguments; /* likewise; those that a query leaves out are NULL */
+    struct table_function table; /* register this */
     /* False after packed_call_fail(). */
     bool (*compute)(struct packed_call *call);
 };
 
-/* The description must outlive the connection. */
-void packed_function_register(sqlite3 *db, const struct packed_function *function);
+#define PACKED_FUNCTION(name, columns, arguments, n_optional, compute)        \
+    {                                                                         \
+        {name, columns, arguments, packed_function_fill, n_optional}, compute \
+    }
+
+bool packed_function_fill(struct scope *scope, sqlite3_value **arguments, struct cells *rows,
+                          struct error *err);
 
 bool packed_call_has(const struct packed_call *call, int argument);
 int64_t packed_call_integer(const struct packed_call *call, int argument, int64_t otherwise);
@@ -29,5 +31,5 @@ bool packed_call_rows(struct packed_call *call, int argument, size_t min_columns
 bool packed_call_wants(const struct packed_call *call, int column);
 /* A cell for every column. Fails once the result is too large to be meant. */
 bool packed_call_emit(struct packed_call *call, const int64_t *row);
-/* Returns false. The cause must be a constant. */
+/* Returns false. */
 bool packed_call_fail(struct packed_call *call, const char *cause);

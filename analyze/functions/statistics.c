@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "analyze/functions/functions.h"
-
 static void swap(double *a, double *b)
 {
     double held = *a;
@@ -108,11 +106,9 @@ static void register_aggregate(sqlite3 *db, const char *name, int n_arguments,
 
 void statistics_functions_register(sqlite3 *db, struct scope *scope)
 {
-    (void)scope;
-    packed_register(db);
     register_aggregate(db, "quantile", 2, finish_quantile);
     register_aggregate(db, "median", 1, finish_quantile);
     register_aggregate(db, "stddev", 1, finish_deviation);
-    packed_function_register(db, &grouped_function);
-    packed_function_register(db, &histogram_function);
+    table_function_register(db, scope, &grouped_function.table);
+    table_function_register(db, scope, &histogram_function.table);
 }

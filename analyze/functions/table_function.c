@@ -2,6 +2,8 @@
 #include "analyze/functions/functions.h"
 #include "analyze/scope.h"
 
+enum { MAX_COLUMNS = 31, MAX_ARGUMENTS = 8 };
+
 struct registration {
     struct scope *scope;
     const struct table_function *function;
@@ -17,6 +19,8 @@ struct function_cursor {
     sqlite3_vtab_cursor base;
     struct cells rows;
     size_t row;
+    size_t width;               /* of a row of integers */
+    uint8_t place[MAX_COLUMNS]; /* of each wanted column in it */
 };
 
 static const struct registration *registration_of(const sqlite3_vtab *table)
@@ -81,13 +85,14 @@ static int plan(sqlite3_vtab *table, sqlite3_index_info *info)
             info->aConstraintUsage[i] = (struct sqlite3_index_constraint_usage){argument + 1, true};
         }
     }
-    if (given != all)
+    if (given & (given + 1) || given < all >> of->function->n_optional)
         return fail(table, sqlite3_mprintf("%s takes the arguments (%s)", of->function->name,
                                            of->function->arguments));
     /* Each use makes all the rows anew, so it belongs in the outermost loop. */
-    info->estimatedCost = 1e9;
+    info->estimatedCost = 1e15;
     info->estimatedRows = 1000;
-    return usable == all ? SQLITE_OK : SQLITE_CONSTRAINT;
+    info->idxNum = (int)(info->colUsed & ((1U << of->n_columns) - 1));
+    return usable == given ? SQLITE_OK : SQLITE_CONSTRAINT;
 }
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
@@ -99,19 +104,29 @@ static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 
 static int close_cursor(sqlite3_vtab_cursor *cursor)
 {
-    VEC_FREE(&((struct function_cursor *)cursor)->rows.all);
+    struct cells *rows = &((struct function_cursor *)cursor)->rows;
+    VEC_FREE(&rows->all);
+    VEC_FREE(&rows->integers);
     free(cursor);
     return SQLITE_OK;
 }
 
-static int fill_cursor(sqlite3_vtab_cursor *base, int plan_number, const char *plan_text, int count,
-                       sqlite3_value **arguments)
+static int fill_cursor(sqlite3_vtab_cursor *base, int wanted, const char *plan_text, int count,
+                       sqlite3_value **given)
 {
-    (void)plan_number, (void)plan_text, (void)count;
+    (void)plan_text;
     struct function_cursor *cursor = (struct function_cursor *)base;
     const struct registration *of = registration_of(base->pVtab);
     struct error err = {0};
-    cursor->rows.all.len = cursor->row = 0;
+    sqlite3_value *arguments[MAX_ARGUMENTS] = {0};
+    for (int i = 0; i < count; i++)
+        arguments[i] = given[i];
+    cursor->rows.all.len = cursor->rows.integers.len = cursor->row = cursor->width = 0;
+    cursor->rows.function = of->function;
+    cursor->rows.wanted = wanted ? (uint64_t)wanted : 1;
+    for (size_t column = 0; column < of->n_columns; column++)
+        if (cursor->rows.wanted >> column & 1)
+            cursor->place[column] = (uint8_t)cursor->width++;
     if (of->function->fill(of->scope, arguments, &cursor->rows, &err) &&
         !scope_failed(of->scope, &err))
         return SQLITE_OK;
@@ -127,15 +142,24 @@ static int next_row(sqlite3_vtab_cursor *cursor)
 static int is_at_end(sqlite3_vtab_cursor *base)
 {
     const struct function_cursor *cursor = (struct function_cursor *)base;
-    return cursor->row * registration_of(base->pVtab)->n_columns >= cursor->rows.all.len;
+    return cursor->row * registration_of(base->pVtab)->n_columns >= cursor->rows.all.len &&
+           cursor->row * cursor->width >= cursor->rows.integers.len;
 }
 
 static int give_cell(sqlite3_vtab_cursor *base, sqlite3_context *call, int column)
 {
     const struct function_cursor *cursor = (struct function_cursor *)base;
     size_t n_columns = registration_of(base->pVtab)->n_columns;
-    if ((size_t)column < n_columns)
+    if ((size_t)column >= n_columns)
+        return SQLITE_OK;
+    if (cursor->rows.all.len) {
         function_result(call, cursor->rows.all.items[cursor->row * n_columns + (size_t)column]);
+        return SQLITE_OK;
+    }
+    int64_t integer =
+        cursor->rows.integers.items[cursor->row * cursor->width + cursor->place[column]];
+    if (integer != INT64_MIN)
+        sqlite3_result_int64(call, integer);
     return SQLITE_OK;
 }
 
