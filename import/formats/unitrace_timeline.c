@@ -52,7 +52,8 @@ static bool take_origin(struct str *line, struct command_line *command)
         command->queue = str_next_field(line, ':');
         return true;
     }
-    *line = str_skip(*line, str_find(*line, "Thread "));
+    if (!str_starts(*line, "Thread "))
+        *line = str_skip(*line, str_find(*line, "Thread "));
     str_next_word(line);
     command->thread = str_next_word(line);
     if (!str_is(str_next_word(line), "Device"))

@@ -50,11 +50,11 @@ struct scale scale_of_unit(struct str unit, bool binary_sizes)
 
 bool scale_apply(struct scale scale, struct str number, int64_t *value)
 {
-    double real;
+    int64_t millionths;
     if (!scale.power_of_1024)
         return number_parse_scaled(number, scale.power_of_ten, value);
-    return number_parse_real(number, &real) &&
-           number_round(ldexp(real, 10 * scale.power_of_1024), value);
+    return number_parse_scaled(number, 6, &millionths) &&
+           number_round(ldexp((double)millionths / 1e6, 10 * scale.power_of_1024), value);
 }
 
 /* Runs of digits, and the mark before each: a point, a comma, or ' ' for any kind of gap. */

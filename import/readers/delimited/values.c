@@ -84,18 +84,30 @@ static bool settle_mark(struct delimited *table, struct str text, bool is_whole,
     return true;
 }
 
-static bool parse_digits(struct str text, int64_t *value)
+/* The short way for nearly every cell: digits, perhaps with a point that is surely a decimal one,
+ * and no more decimals than the unit takes away. */
+static inline bool parse_plain(const struct delimited *table, struct str text, int power,
+                               int64_t *value)
 {
     enum { SAFE_DIGITS = 18 };
-    int64_t sum = 0;
-    if (text.len > SAFE_DIGITS)
-        return false;
+    uint64_t sum = 0;
+    size_t whole = text.len, decimals = 0;
     for (size_t i = 0; i < text.len; i++) {
-        if (!char_is_digit(text.ptr[i]))
+        if (char_is_digit(text.ptr[i])) {
+            sum = sum * 10 + (uint64_t)(text.ptr[i] - '0');
+        } else if (text.ptr[i] == '.' && i && whole == text.len) {
+            whole = i;
+            decimals = text.len - i - 1;
+        } else {
             return false;
-        sum = sum * 10 + (text.ptr[i] - '0');
+        }
     }
-    *value = sum;
+    if (!whole || whole + (size_t)power > SAFE_DIGITS || decimals > (size_t)power ||
+        (decimals == 3 && table->comma_votes))
+        return false;
+    for (; decimals < (size_t)power; decimals++)
+        sum *= 10;
+    *value = (int64_t)sum;
     return true;
 }
 
@@ -109,8 +121,7 @@ static struct maybe convert(struct delimited *table, struct str text, enum measu
     if (measure <= MEASURE_NUMBER)
         scale = (struct scale){.measure = measure};
     bool is_whole = scale.measure == measure && !scale.power_of_ten && !scale.power_of_1024;
-    if (is_whole && parse_digits(text, &result.value))
-        return known(result.value);
+
     if (!quantity_parse(text, &quantity))
         return result;
     if (quantity.unit.len) {
@@ -149,13 +160,21 @@ struct maybe delimited_convert(struct delimited *table, struct str text, enum me
 struct maybe delimited_peek(struct delimited *table, size_t column)
 {
     const struct header_column *found = &table->header.columns.items[column];
-    return convert(table, delimited_text(table, column), found->measure, found->scale);
+    struct str text = delimited_text(table, column);
+    bool is_count = found->measure <= MEASURE_NUMBER;
+    int64_t value;
+    if ((is_count || (found->scale.measure == found->measure && !found->scale.power_of_1024)) &&
+        parse_plain(table, text, is_count ? 0 : found->scale.power_of_ten, &value))
+        return known(value);
+    return convert(table, text, found->measure, found->scale);
 }
 
 void delimited_keep(struct delimited *table, size_t column, struct maybe value)
 {
     struct column_value *kept = &table->values.items[column];
-    *kept = (struct column_value){value, table->row, kept->sum + (double)value.value};
+    kept->value = value;
+    kept->row = table->row;
+    kept->sum += (double)value.value;
 }
 
 struct maybe delimited_integer(struct delimited *table, size_t column)
@@ -163,11 +182,12 @@ struct maybe delimited_integer(struct delimited *table, size_t column)
     struct str text = delimited_text(table, column);
     if (!text.len)
         return (struct maybe){0};
-    if (table->values.items[column].row != table->row) {
-        delimited_keep(table, column, delimited_peek(table, column));
-        note_if_unreadable(table, text, table->values.items[column].value);
-    }
-    return table->values.items[column].value;
+    if (table->values.items[column].row == table->row)
+        return table->values.items[column].value;
+    struct maybe value = delimited_peek(table, column);
+    delimited_keep(table, column, value);
+    note_if_unreadable(table, text, value);
+    return value;
 }
 
 bool delimited_real(struct delimited *table, struct str text, double *value)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 CALLS = (
     "CL_SUCCESS = clSetKernelArg ( 0x8e74b0;0;8;[0x8e7150] )\n"
-    "CL_SUCCESS = clEnqueueNDRangeKernel ( 0x8e4020;0x8e74b0;1;NULL;[4096];[64];0;NULL;[{event:#x}] )\n"
+    "CL_SUCCESS = clEnqueueNDRangeKernel ( 0x8e4020;0x8e74b0;1;NULL;"
+    "[4096];[64];0;NULL;[{event:#x}] )\n"
 )
 
 
@@ -23,6 +24,7 @@ def write(path: Path, events: int) -> None:
                 f"34   clSetKernelArg  {now}  {now + 100}\n"
                 f"66   clEnqueueNDRangeKernel  {now + 200}  {now + 900}  4592  "
                 f"CL_COMMAND_NDRANGE_KERNEL  {now + 300}  {now + 800}  {now + 1000}  {end}  0  "
-                f"0x8e4020  1  0x686bf0  Hawaii  0x8e74b0  k{rng.randrange(200)}  {{4096}}  {{64}}\n"
+                f"0x8e4020  1  0x686bf0  Hawaii  0x8e74b0  k{rng.randrange(200)}  "
+                "{4096}  {64}\n"
             )
             now = end

@@ -1,0 +1,137 @@
+"""VTune, Advisor, Visual Studio and WPA reports. Every value is worked out from its fixture."""
+
+import shutil
+
+import pytest
+
+from support import FIXTURES, hotspots, notes, refusal, run, sql, write
+
+MS = 1_000_000
+
+
+def stacks(path, metric="cpu_time"):
+    query = f"SELECT stack, sum(value) FROM samples WHERE metric = '{metric}' GROUP BY stack"
+    return {stack: value for stack, value in sql(path, query) if value}
+
+
+def test_vtune_hotspots_sum_the_rows_of_a_function_and_only_what_adds_up():
+    path = FIXTURES / "vtune/hotspots.csv"
+    assert stacks(path) == {"solve": 1_235_500_001_000, "map<int, int>::find": 250 * MS}
+    assert stacks(path, "cpu_time:spin_time") == {"map<int, int>::find": 125 * MS}
+    assert len(sql(path, "SELECT DISTINCT metric FROM samples")) == 2
+
+
+def test_vtune_hardware_events_are_metrics(tmp_path):
+    text = "Function\tHardware Event Count:INST_RETIRED.ANY\nf\t6,335,216,000,000\n"
+    assert stacks(write(tmp_path / "e.csv", text), "INST_RETIRED.ANY") == {"f": 6_335_216_000_000}
+
+
+def test_vtune_report_by_source_line(tmp_path):
+    path = write(tmp_path / "lines.csv", "Source File,Source Line,CPU Time\na.c,12,0.5\n")
+    assert stacks(path, "cpu_time_by_source_file") == {"a.c:12": 500 * MS}
+
+
+TREE = {
+    "main": 100 * MS,
+    "main;run<int, 2>": 200 * MS,
+    "main;run<int, 2>;solve": 400 * MS,
+    "main;solve": 300 * MS,
+}
+
+
+def test_vtune_top_down_indents_before_the_quote():
+    assert stacks(FIXTURES / "vtune/top-down.csv") == TREE
+
+
+def test_vtune_top_down_after_a_spreadsheet_cut_up_a_name(tmp_path):
+    text = (FIXTURES / "vtune/top-down.csv").read_text()
+    saved = text.replace('  "run<int, 2>"', '"  ""run<int"," 2>"""')
+    assert stacks(write(tmp_path / "saved.csv", saved)) == TREE
+
+
+def test_vtune_top_down_of_percentages_alone_is_refused(tmp_path):
+    path = write(tmp_path / "t.csv", "Function Stack,CPU Time:Total\nTotal,100.0\n main,100.0\n")
+    assert "CPU Time:Self" in refusal("hotspots", path)
+
+
+def test_vtune_callstacks_count_each_stack_once():
+    assert stacks(FIXTURES / "vtune/callstacks.txt") == {
+        "main;grow;operator new": 200 * MS,
+        "main;operator new": 100 * MS,
+        "func@0x10": 50 * MS,
+    }
+
+
+def test_vtune_reports_of_one_result_are_not_added(tmp_path):
+    for name in ("top-down.csv", "summary.csv", "callstacks.txt"):
+        shutil.copy(FIXTURES / "vtune" / name, tmp_path)
+    totals = sql(tmp_path, "SELECT sum(value) AS n FROM samples GROUP BY metric ORDER BY n")
+    assert totals == [(350 * MS,), (1000 * MS,), (2000 * MS,)]
+
+
+@pytest.mark.parametrize("name", ["summary.txt", "summary.csv"])
+def test_vtune_summary(tmp_path, name):
+    db = tmp_path / "runs.db"
+    run("import", FIXTURES / "vtune" / name, "--db", db)
+    assert stacks(db) == {"solve": 1500 * MS, "[Others]": 500 * MS}
+    assert sql(db, "SELECT duration_ns FROM runs") == [(2500 * MS,)]
+    assert {value for (value,) in sql(db, "SELECT value FROM facts")} == {
+        "node7",
+        "Example Processor",
+    }
+    assert notes(db) == {}
+    assert b"hunter2" not in db.read_bytes()
+
+
+def test_vtune_summary_as_xml():
+    path = FIXTURES / "vtune/summary.xml"
+    assert stacks(path) == {"[Others]": 2000 * MS}
+    assert sql(path, "SELECT duration_ns FROM runs") == [(2500 * MS,)]
+
+
+def test_advisor_leaves_out_the_versions_of_a_loop():
+    path = FIXTURES / "advisor/survey.csv"
+    assert hotspots(path, "--limit", "0") == {
+        "[loop in push at a.f90:12]": (500 * MS, 500 * MS),
+        "[loop in init at a.f90:3]": (0, 0),
+    }
+    assert sql(path, "SELECT rank FROM tracks") == [(3,)]
+
+
+def test_visual_studio_call_tree_has_its_process_apart():
+    path = FIXTURES / "visual-studio/call-tree.csv"
+    assert stacks(path, "samples") == {"main": 200, "main;operator!=(int,int)": 1300}
+    assert sql(path, "SELECT DISTINCT process FROM samples") == [("app.exe",)]
+
+
+def test_visual_studio_instrumentation_weighs_percentages():
+    path = FIXTURES / "visual-studio/instrumented.csv"
+    query = "SELECT function, self, total, calls FROM functions ORDER BY 1"
+    assert sql(path, query) == [("main", 19.51, 100, 1), ("step", 80.49, 80.49, 2500)]
+
+
+def test_visual_studio_copied_tree_keeps_its_totals():
+    assert stacks(FIXTURES / "visual-studio/cpu-usage.md") == {
+        "run_frame": 10 * MS,
+        "run_frame;draw": 20 * MS,
+        "run_frame;draw;[collapsed rows]": 40 * MS,
+        "run_frame;ntdll.dll+0x1a2b": 30 * MS,
+    }
+
+
+def test_wpa_samples():
+    query = "SELECT ts_ns, process, thread, value, stack FROM samples ORDER BY ts_ns"
+    assert [row[:4] + (row[4] or "",) for row in sql(FIXTURES / "wpa/samples.csv", query)] == [
+        (1000 * MS, "app.exe", "5", MS, "main;find<int, 2>;ntdll.dll"),
+        (2000 * MS + 1, "app.exe", "5", 1_000_500, "main;operator/"),
+        (3000 * MS, "app.exe", "6", 500_000, ""),
+    ]
+
+
+def test_wpa_tree_with_local_numbers():
+    assert stacks(FIXTURES / "wpa/tree.csv") == {
+        "main": 500_000,
+        "main;load": 400 * MS,
+        "main;load;lib.dll": 600 * MS,
+        "main;draw": 10 * MS,
+    }

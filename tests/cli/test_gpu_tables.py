@@ -1,0 +1,241 @@
+"""The text formats of GPU collectors. Every value is worked out from its fixture."""
+
+import json
+import shutil
+
+import pytest
+
+from support import FIXTURES, notes, rows, run, sql, write
+
+ADD = "add(float *, int)"
+
+
+def imported(tmp_path, folder, *names):
+    db = tmp_path / "runs.db"
+    run("import", *(FIXTURES / folder / name for name in names), "--db", db)
+    return db
+
+
+def ops(source, columns):
+    return sql(source, f"SELECT {columns} FROM gpu_ops ORDER BY ts_ns, dur_ns DESC")
+
+
+def costs(source):
+    """{(metric, function): (self, calls)}"""
+    found = sql(source, "SELECT metric, function, self, calls FROM functions")
+    return {(metric, function): (own, calls) for metric, function, own, calls in found}
+
+
+def totals(source):
+    return {row["metric"]: row["total"] for row in rows("analyze", "metrics", source)}
+
+
+def counters(source, where="1"):
+    return dict(sql(source, f"SELECT name, value FROM kernel_counters WHERE {where}"))
+
+
+def test_codexl_trace_keeps_commands_and_their_four_times():
+    columns = "kind, name, launch_ts_ns, queued_ns, submitted_ns, ts_ns, dur_ns, bytes, grid_x"
+    assert ops(FIXTURES / "codexl/session.atp", columns) == [
+        ("copy", "clEnqueueWriteBuffer", 1200, 1210, 1300, 1400, 500, 4096, None),
+        ("kernel", "scale", 2200, 2210, 2400, 2500, 1000, None, 16),
+        ("kernel", "reduce", 2310, 2320, 2400, 3500, 200, None, None),
+    ]
+
+
+def test_codexl_trace_keeps_arguments_errors_and_markers():
+    path = FIXTURES / "codexl/session.atp"
+    found = sql(path, "SELECT args FROM slices WHERE kind = 'api' ORDER BY ts_ns")
+    calls = [json.loads(args) for (args,) in found]
+    errors = ["CL_INVALID_BUFFER_SIZE", None, "CL_INVALID_KERNEL_ARGS", None, None]
+    assert [call.get("error") for call in calls] == errors
+    assert calls[1] == {
+        "arguments": "0x20;0x30;CL_TRUE;0;4096;0x40;0;NULL;NULL",
+        "result": "CL_SUCCESS",
+        "blocking": True,
+    }
+    assert sql(path, "SELECT name, dur_ns FROM slices WHERE kind = 'range'") == [("main loop", 850)]
+
+
+def test_codexl_hsa_trace():
+    assert ops(FIXTURES / "codexl/hsa.atp", "kind, name, launch_ts_ns, ts_ns, dur_ns") == [
+        ("copy", "hsa_amd_memory_async_copy", 200, 300, 80),
+        ("kernel", "add(int, int)", None, 400, 500),
+    ]
+
+
+@pytest.mark.parametrize("end", ["=====ocl Timestamp", "0x50  scale"])
+def test_codexl_cut_trace_is_noted(tmp_path, end):
+    text = (FIXTURES / "codexl/session.atp").read_text()
+    assert "truncated" in notes(write(tmp_path / "cut.atp", text[: text.index(end)]))
+
+
+def test_codexl_counters_alone_give_kernels():
+    path = FIXTURES / "codexl/session.csv"
+    assert ops(path, "name, ts_ns, dur_ns, registers") == [
+        ("scale", None, 1250, 8),
+        ("reduce", None, 250, None),
+    ]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_codexl_session_is_joined_and_counted_once(tmp_path, step):
+    names = ["session.atp", "session.csv", "session.occupancy"][::step]
+    db = imported(tmp_path, "codexl", *names)
+    assert totals(db)["gpu_time"] == 500 + 1000 + 200
+    scale = counters(db, "kernel = 'scale' AND gpu_op IS NOT NULL")
+    assert (scale["VALUBusy"], scale["dram_bytes"]) == (50.5, 4096)
+    assert (scale["theoretical_occupancy"], scale["occupancy_limit_registers"]) == (50, 20)
+    assert counters(db, "kernel = 'reduce'")["occupancy_limit_registers"] == 40
+    assert b"hunter2" not in db.read_bytes()
+
+
+def test_intercept_layer_report_groups_rows_that_differ_in_tags():
+    path = FIXTURES / "clintercept/report.txt"
+    assert costs(path) == {
+        ("host_time", "(device timing overhead)"): (100, 1),
+        ("host_time", "clEnqueueNDRangeKernel"): (900, 3),
+        ("gpu_time", "clEnqueueReadBuffer"): (1000, 2),
+        ("gpu_time", "saxpy"): (6000, 2),
+        ("gpu_time", "blur<float, 3>"): (2000, 1),
+    }
+    assert sql(path, "SELECT sum(bytes) FROM summary") == [(8192,)]
+
+
+def test_unitrace_timeline_has_barriers_as_waits():
+    path = FIXTURES / "unitrace/timeline.txt"
+    columns = (
+        "kind, queued_ns, submitted_ns, ts_ns, dur_ns, bytes, direction, source_memory, grid_y"
+    )
+    assert ops(path, columns) == [
+        ("copy", 100, 150, 200, 200, 4096, "HtoD", "pageable", None),
+        ("kernel", 120, 150, 1000, 1000, None, None, None, 2),
+    ]
+    assert sql(path, "SELECT dur_ns FROM slices WHERE kind = 'gpu_wait'") == [(700,)]
+
+
+def test_onetrace_timeline():
+    assert ops(FIXTURES / "unitrace/onetrace.txt", "name, queue, dur_ns") == [
+        ("clEnqueueReadBuffer", 0, 40),
+        ("fill<8>", 1, 100),
+    ]
+
+
+@pytest.mark.parametrize("names", [["summary.txt"], ["summary.txt", "timeline.txt"]])
+def test_unitrace_summary_gives_way_to_its_timeline(tmp_path, names):
+    db = imported(tmp_path, "unitrace", *names)
+    assert totals(db) == {"gpu_time": 1200}
+    kernels = [(k["name"], k["calls"], k["total_ns"]) for k in rows("analyze", "kernels", db)]
+    assert kernels == [("gemm<float, 8>", 1, 1000)]
+
+
+def test_vtune_gpu_tasks():
+    path = FIXTURES / "vtune/gpu-tasks.csv"
+    assert costs(path) == {
+        ("gpu_time", "gemm"): (40_000_000, 4),
+        ("gpu_time", "zeCommandListAppendMemoryCopy"): (2_000_000, 2),
+    }
+    assert counters(path)["achieved_occupancy"] == 87.5
+
+
+NSYS_TRACES = [f"report_{name}_trace.csv" for name in ("cuda_gpu", "cuda_api", "nvtx_pushpop")]
+
+
+def test_nsys_traces_of_one_prefix_are_linked(tmp_path):
+    db = imported(tmp_path, "nsys-stats", *NSYS_TRACES)
+    assert ops(db, "name, device, queue, launch_ts_ns, bytes, source_memory, shared_bytes") == [
+        ("Memcpy HtoD", 1, 7, 1000, 4000, "pageable", None),
+        (ADD, 1, 7, 2700, None, None, 3000),
+    ]
+    query = "SELECT total FROM functions WHERE metric = 'gpu_time' AND function = 'forward'"
+    assert sql(db, query) == [(2000,)]
+    assert sql(db, "SELECT name FROM slices WHERE args LIKE '%error%'") == [("cudaMalloc",)]
+
+
+def test_nsys_stream_counts_what_two_reports_list_once():
+    path = FIXTURES / "nsys-stats/stream.txt"
+    assert costs(path) == {
+        ("range_time", "forward"): (3500, 1),
+        ("os_call_time", "poll"): (9000, 3),
+        ("host_time", "cudaMemcpy"): (1600, 1),
+        ("gpu_time", ADD): (1500, 1),
+        ("gpu_time", "Memcpy HtoD"): (500, 1),
+    }
+    assert sql(path, "SELECT sum(bytes) FROM summary") == [(4000,)]
+    assert notes(path) == {"skipped": 3}
+
+
+def test_nsys_summaries_give_way_to_traces(tmp_path):
+    db = imported(tmp_path, "nsys-stats", "stream.txt", *NSYS_TRACES)
+    assert totals(db) == {"gpu_time": 2000, "host_time": 3500 + 100, "os_call_time": 9000}
+
+
+def test_nsys_summaries_of_two_ranks_add_up(tmp_path):
+    for rank in range(2):
+        shutil.copy(FIXTURES / "nsys-stats/columns.txt", tmp_path / f"{rank}_cuda_gpu_kern_sum.txt")
+    assert costs(tmp_path) == {("gpu_time", ADD): (3_000_000, 2400)}
+
+
+def test_nvprof_trace_takes_its_units_from_their_row():
+    path = FIXTURES / "nvprof-csv/trace.csv"
+    assert ops(path, "kind, ts_ns, dur_ns, bytes, shared_bytes, launch_ts_ns") == [
+        ("copy", 1_002_000, 4500, 2 << 20, None, 1_000_000),
+        ("kernel", 2_000_000, 10_250, None, 1536, None),
+    ]
+    assert notes(path) == {"skipped": 1}
+
+
+def test_nvprof_summary_does_not_count_kernels_again_by_range():
+    assert costs(FIXTURES / "nvprof-csv/summary.csv") == {
+        ("gpu_time", "add(float*, int)"): (3_000_000, 2),
+        ("host_time", "cudaLaunchKernel"): (500_000, 2),
+        ("range_time", "forward"): (700_000, 1),
+    }
+
+
+def test_nvprof_metrics():
+    found = counters(FIXTURES / "nvprof-csv/metrics.csv")
+    assert (found["achieved_occupancy"], found["flops"]) == (62.5, 1024)
+    assert found["gld_efficiency"] == 56.25
+
+
+@pytest.mark.parametrize("name", ["details.csv", "summary.csv", "gui-export.csv", "raw.csv"])
+def test_ncu_layouts_give_the_kernel(name):
+    calls = 1 if name == "raw.csv" else 2
+    assert costs(FIXTURES / "ncu-csv" / name) == {("gpu_time", ADD): (4000, calls)}
+
+
+def test_ncu_details_tell_two_metrics_of_one_name_apart():
+    found = counters(FIXTURES / "ncu-csv/details.csv")
+    assert (found["Memory Throughput"], found["Memory Throughput (byte/s)"]) == (40, 2e9)
+    assert (found["achieved_occupancy"], found["dram_bytes"]) == (62.5, 5000)
+
+
+def test_ncu_raw_page_gives_what_a_roofline_needs():
+    found = counters(FIXTURES / "ncu-csv/raw.csv")
+    cycles = 1.5 * 4000
+    assert (found["flops"], found["dram_bytes"]) == ((2 * 10 + 5) * cycles, 2000)
+    assert found["occupancy_limit_registers"] == 8
+
+
+def test_rocprofv3_folder_is_one_capture_counted_once(tmp_path):
+    names = sorted(path.name for path in (FIXTURES / "rocprof-csv").glob("7_*"))
+    db = imported(tmp_path, "rocprof-csv", *names)
+    assert totals(db) == {"gpu_time": 2000, "host_time": 1800}
+    assert ops(db, "kind, rank, device, launch_ts_ns, grid_x") == [
+        ("copy", 0, 2, 1000, None),
+        ("kernel", 0, 2, 2700, 16),
+    ]
+    assert sql(db, "SELECT name, architecture FROM device") == [("Example GPU", "gfx90a")]
+    assert counters(db, "gpu_op IS NOT NULL")["dram_bytes"] == 2048
+
+
+def test_rocprofv3_counters_alone_give_their_dispatch_once():
+    assert ops(FIXTURES / "rocprof-csv/7_counter_collection.csv", "dur_ns") == [(1500,)]
+
+
+def test_rocprof_v1_drops_times_that_cannot_be():
+    path = FIXTURES / "rocprof-csv/results.csv"
+    assert ops(path, "name, dur_ns") == [("add", None), ("add", 400)]
+    assert notes(path) == {"doubted": 1}
+    assert sql(path, "SELECT DISTINCT name FROM kernel_counters") == [("L2CacheHit",)]
