@@ -128,7 +128,12 @@ static struct frame_id frame_of_row(struct report *report, struct delimited *tab
     else if (str_starts(module, "vmlinux") || str_is_nocase(module, "ntoskrnl.exe"))
         frame.kind = FRAME_OS;
     if (module.len)
-        frame.module = builder_module(report->b, &(struct module){.path = module});
+        frame.module = builder_module(
+            report->b, &(struct module){.path = module, .addressing = ADDRESSING_LINKED});
+    struct str digits = frame.name;
+    uint64_t address;
+    if (str_cut_prefix(&digits, "func@") && number_parse_hex(digits, &address))
+        frame.address = known((int64_t)address);
     return builder_frame(report->b, &frame);
 }
 

@@ -188,7 +188,7 @@ static void end_element(void *context, struct str element, struct str text)
 static enum match probe(struct str head)
 {
     if (delimited_first_layout(head, &format) == &layouts[0])
-        return MATCH_SURE;
+        return MATCH_DIALECT; /* its table of hotspots looks like a report of its own */
     bool is_xml = xml_root_name(head).len > 0;
     if (!str_contains(head, is_xml ? "\"Elapsed Time\"" : "Elapsed Time: "))
         return MATCH_NO;

@@ -74,7 +74,7 @@ static struct str next_frame(struct str *rest)
             break;
         len += piece.len + 1;
     }
-    struct str frame = str_take(*rest, len - 1);
+    struct str frame = len >= rest->len ? *rest : str_take(*rest, len - 1);
     *rest = str_skip(*rest, len);
     return frame;
 }

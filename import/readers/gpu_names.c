@@ -225,6 +225,7 @@ struct maybe gpu_bytes_in_arguments(struct str arguments)
 void gpu_grid_to_blocks(struct gpu_detail *detail)
 {
     for (size_t i = 0; i < COUNT_OF(detail->grid); i++)
-        if (detail->grid[i] > 0 && detail->block[i] > 0)
-            detail->grid[i] = (detail->grid[i] - 1) / detail->block[i] + 1;
+        detail->grid[i] = detail->grid[i] > 0 && detail->block[i] > 0
+                              ? (detail->grid[i] - 1) / detail->block[i] + 1
+                              : 0;
 }

@@ -28,5 +28,6 @@ struct args gpu_range_args(struct builder *b, struct str text);
 
 /* The N of "sizeBytes(N)" or "sizeBytes=N" in the text of a HIP call's arguments. */
 struct maybe gpu_bytes_in_arguments(struct str arguments);
-/* For collectors that count a grid in work-items: turns it into blocks. */
+/* For collectors that count a grid in work-items: turns it into blocks, or into none if the
+ * block is unknown. */
 void gpu_grid_to_blocks(struct gpu_detail *detail);

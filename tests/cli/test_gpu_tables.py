@@ -21,9 +21,9 @@ def ops(source, columns):
 
 
 def costs(source):
-    """{(metric, function): (self, calls)}"""
-    found = sql(source, "SELECT metric, function, self, calls FROM functions")
-    return {(metric, function): (own, calls) for metric, function, own, calls in found}
+    """{(metric, function): (total, calls)}"""
+    found = sql(source, "SELECT metric, function, total, calls FROM functions")
+    return {(metric, function): (total, calls) for metric, function, total, calls in found}
 
 
 def totals(source):

@@ -162,13 +162,14 @@ static void read_outside_table(struct delimited *table, struct str line)
         delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
 }
 
-/* A row of units has no numbers, and nothing in the columns of names. */
+/* A row of units has no numbers, and no name in the columns of names. */
 static bool take_units(struct delimited *table)
 {
     const struct delimited_layout *layout = table->header.layout;
     for (size_t c = 0; c < layout->n_columns; c++) {
         struct str text = delimited_text(table, c);
-        if (layout->columns[c].need && !layout->columns[c].measure && text.len > 1)
+        if (layout->columns[c].need && !layout->columns[c].measure && text.len > 1 &&
+            !scale_of_unit(text, false).measure)
             return false;
     }
     for (size_t c = 0; c < delimited_width(table); c++) {
