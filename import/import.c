@@ -87,6 +87,17 @@ static const char *result_in(struct walk *walk, const char *folder)
     return NULL;
 }
 
+static bool is_lesser_copy(struct walk *walk, const char *path)
+{
+    for (const struct importer *const *format = importers; *format && !walk->format; format++) {
+        struct str stem = str_from(path);
+        if ((*format)->copy_suffix && str_cut_suffix(&stem, (*format)->copy_suffix) &&
+            is_file(arena_printf(&walk->arena, "%.*s%s", STR_ARG(stem), (*format)->suffix)))
+            return true;
+    }
+    return false;
+}
+
 static int is_visible(const struct dirent *entry)
 {
     return entry->d_name[0] != '.';
@@ -108,6 +119,11 @@ static bool import_folder(struct walk *walk, const char *folder, int depth, stru
         /* Links to folders are not followed: they could lead in a circle. */
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode) && depth < MAX_FOLDER_DEPTH)
             ok = ok && import_folder(walk, path, depth + 1, err);
+        else if (is_lesser_copy(walk, path))
+            builder_run_note(walk->b, NOTE_SKIPPED,
+                             arena_printf(&walk->arena,
+                                          "%s was passed over: it repeats the file beside it",
+                                          path));
         else if (is_file(path))
             ok = ok && import_file(walk, path, true, err);
         else

@@ -36,6 +36,9 @@ struct importer {
                  struct error *err);
     /* For a collector that saves a folder: if this path exists within one, it alone is read. */
     const char *folder_member;
+    /* For a collector that saves its events twice, as NAME`suffix` and as NAME`copy_suffix`: in a
+     * folder that has both, the copy is passed over. */
+    const char *suffix, *copy_suffix;
     /* read() always fails, with advice. In a folder that has readable files, these are passed over.
      */
     bool only_advises;

@@ -1,4 +1,4 @@
-/* A VTune result directory: `vtune -collect hotspots ./app`, versions 2018 to 2022. Its dicer.db
+/* A VTune result directory: `vtune -collect hotspots ./app`; 2022.0 seen. Its dicer.db
  * is undocumented; references in it are rowids, and times count 100 ps. Stacks are shaped as
  * VTune's reports shape them: loops belong to their function, and system code to the system
  * function that was called first. Hardware-event and GPU results keep their data elsewhere. */

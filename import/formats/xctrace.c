@@ -1,5 +1,5 @@
 /* Instruments: `xctrace export --input X.trace --xpath '//table[@schema="time-profile"]'`, and
- * likewise cpu-profile and counters-profile; Xcode 14 and 15 seen. Times are nanoseconds from the
+ * likewise cpu-profile and counters-profile; Xcode 14 seen. Times are nanoseconds from the
  * start of the run. Any value is written once with an id, and later only referred to. Cores and
  * thread states are left out. */
 #include <stdio.h>

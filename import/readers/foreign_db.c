@@ -34,6 +34,7 @@ struct foreign_db {
     struct builder *builder; /* NULL while probing */
     const char *path;
     int64_t size_bytes;
+    bool is_cut;
     double deadline_s;
     struct error failure;
 
@@ -57,7 +58,8 @@ static double thread_seconds(void)
 void foreign_db_refuse(struct foreign_db *db, const char *cause)
 {
     if (!error_is_set(&db->failure))
-        error_in(&db->failure, db->path, "%s", cause);
+        error_in(&db->failure, db->path, "%s",
+                 db->is_cut ? "the database is cut short, and too little of it is left" : cause);
 }
 
 static void refuse_runaway(struct foreign_db *db)
@@ -96,12 +98,12 @@ static bool is_cut_short(struct str header, int64_t size_bytes)
     return pages * page_bytes > size_bytes;
 }
 
-static void distrust(struct foreign_db *db, bool cut_short)
+static void distrust(struct foreign_db *db)
 {
     sqlite3 *sqlite = db->sqlite;
     /* SQLite opens a file that lacks pages only with these two reversed; it is still read-only. */
-    sqlite3_db_config(sqlite, SQLITE_DBCONFIG_DEFENSIVE, !cut_short, NULL);
-    sqlite3_db_config(sqlite, SQLITE_DBCONFIG_WRITABLE_SCHEMA, cut_short, NULL);
+    sqlite3_db_config(sqlite, SQLITE_DBCONFIG_DEFENSIVE, !db->is_cut, NULL);
+    sqlite3_db_config(sqlite, SQLITE_DBCONFIG_WRITABLE_SCHEMA, db->is_cut, NULL);
     sqlite3_db_config(sqlite, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(sqlite, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     /* Else a quoted name of a missing column would be taken for a string. */
@@ -141,9 +143,9 @@ static bool open_file(struct foreign_db *db, struct input *in)
     int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(uri, &db->sqlite, flags, NULL) != SQLITE_OK)
         return error_in(&db->failure, db->path, "%s", sqlite3_errmsg(db->sqlite));
-    bool cut_short = is_cut_short(header, db->size_bytes);
-    distrust(db, cut_short);
-    if (cut_short)
+    db->is_cut = is_cut_short(header, db->size_bytes);
+    distrust(db);
+    if (db->is_cut)
         note(db, NOTE_TRUNCATED, "the database ends early");
     if (stat(arena_printf(&db->arena, "%s-wal", file), &status) == 0 && status.st_size > 0)
         note(db, NOTE_TRUNCATED,

@@ -4,7 +4,19 @@ import json
 import subprocess
 
 import pytest
-from support import CORPUS, FIXTURES, expected, hotspots, needs_corpus, notes, refusal, sql, write
+from support import (
+    CORPUS,
+    FIXTURES,
+    expected,
+    hotspots,
+    kernel,
+    needs_corpus,
+    notes,
+    refusal,
+    sql,
+    write,
+    write_trace,
+)
 from writers.protobuf import field, message, packet
 
 PPROF = FIXTURES / "pprof/cpu.pb"
@@ -55,6 +67,13 @@ def test_xplane_work_is_counted_once_and_linked():
     ]
     assert sql(XPLANE, "SELECT name, self_ns FROM slices WHERE kind = 'step'") == [("train#4", 880)]
     assert sql(XPLANE, "SELECT name, ts_ns FROM instants") == [("ready", 1500)]
+
+
+def test_xplane_folder_is_not_counted_twice(tmp_path):
+    write(tmp_path / "host.xplane.pb", XPLANE.read_bytes())
+    write_trace(tmp_path / "host.trace.json.gz", [kernel("scale", 1, 1)])
+    assert sql(tmp_path, "SELECT count(*) FROM gpu_ops") == [(2,)]
+    assert notes(tmp_path) == {"skipped": 1}
 
 
 def test_xplane_cut_keeps_whole_planes(tmp_path):

@@ -105,7 +105,8 @@ static struct frame_id frame_of(struct recording *r, struct jfr_value entry)
                           .inlined = str_is(type, "Inlined")};
     bool is_native = str_is(type, "Native");
     struct str owner = text_of(r, field(r, field(r, method, "type"), "name"), &r->owner);
-    if (!owner.len || (is_native && (str_contains(owner, ".so") || str_ends(owner, ".dylib"))))
+    if (!owner.len || (is_native && (str_contains(owner, ".so") || str_ends(owner, ".dylib") ||
+                                     str_is(owner, "vdso"))))
         frame.kind = frame.kind == FRAME_OS ? FRAME_OS : FRAME_CODE;
     buffer_clear(&r->text);
     if (frame.kind == FRAME_JIT) {

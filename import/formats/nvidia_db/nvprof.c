@@ -1,4 +1,4 @@
-/* nvprof: `nvprof -o out.nvprof ./app`, which is SQLite; format versions 11 to 26. Times are epoch
+/* nvprof: `nvprof -o out.nvprof ./app`, which is SQLite; format version 12 seen. Times are epoch
  * nanoseconds, and a file holds one process. Calls are recorded by number, and kernels by mangled
  * name. Unified-memory counters, events and metrics are left out, with a note. */
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* rocmProfileData: `runTracer.sh -o trace.rpd ./app`; schema 2, and 3 by its source. Times are
+/* rocmProfileData: `runTracer.sh -o trace.rpd ./app`; schema 2 seen. Times are
  * nanoseconds since boot. Sizes and launch shapes are recorded with the host's calls. */
 #include "import/formats/rocm_db/work.h"
 #include "import/readers/gpu_names.h"

@@ -42,6 +42,18 @@ static void add_stat(struct plane *plane, struct str message)
     event_stats_add(&plane->stats, &stat, builder_keeps(plane->b, KEEP_ARGS));
 }
 
+/* Some versions name a launch after its kernel, which would pass for a function of the API. */
+static struct frame call_frame(struct str name)
+{
+    struct str rest = name;
+    bool has_prefix = str_cut_prefix(&rest, "cuda") || str_cut_prefix(&rest, "cu") ||
+                      str_cut_prefix(&rest, "hip");
+    bool is_function = has_prefix && rest.len && rest.ptr[0] >= 'A' && rest.ptr[0] <= 'Z';
+    if (is_function || str_starts(name, "Memcpy") || str_starts(name, "Memset"))
+        return gpu_api_frame(name, STR("gpu_api"));
+    return gpu_api_frame(STR("LaunchKernel"), STR("gpu_api"));
+}
+
 static struct frame_id frame_of(struct plane *plane, struct event_type *type, enum frame_kind kind)
 {
     if (type->frame.v && type->kind == kind)
@@ -56,7 +68,7 @@ static struct frame_id frame_of(struct plane *plane, struct event_type *type, en
     else if (kind == FRAME_GPU_MEMSET)
         frame = gpu_memset_frame();
     else if (kind == FRAME_API)
-        frame = gpu_api_frame(type->name, STR("gpu_api"));
+        frame = call_frame(type->name);
     else if (kind == FRAME_SCRIPT)
         frame.name = str_skip(type->name, 1);
     else if (type->display_name.len && !str_starts(type->name, "%"))

@@ -154,4 +154,6 @@ const struct importer xplane_importer = {
     .summary = "JAX, TensorFlow and XLA profiles (.xplane.pb)",
     .probe = probe,
     .read = read_xplane,
+    .suffix = ".xplane.pb",
+    .copy_suffix = ".trace.json.gz",
 };
