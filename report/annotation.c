@@ -19,6 +19,11 @@ static bool is_same_file(const struct cell *a, const struct cell *b)
            str_equal(cell_as_str(&a[FILE_NAME]), cell_as_str(&b[FILE_NAME]));
 }
 
+bool annotation_is_same_listing(const struct table *annotation, size_t a, size_t b)
+{
+    return is_same_file(table_row(annotation, a), table_row(annotation, b));
+}
+
 static struct source_text text_of(struct query *q, struct source_files *files, struct str path,
                                   int64_t last_line)
 {

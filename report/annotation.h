@@ -13,5 +13,8 @@
 struct table *annotation_table(struct query *q, const char *function, struct source_files *files,
                                size_t context, struct error *err);
 
+/* Whether two rows are of one function in one file. */
+bool annotation_is_same_listing(const struct table *annotation, size_t a, size_t b);
+
 /* The first `limit` rows (0 is all) as a listing for the terminal. `width` 0 is unlimited. */
 void annotation_write_text(const struct table *annotation, size_t limit, size_t width, FILE *out);

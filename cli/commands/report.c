@@ -1,6 +1,7 @@
 #include "cli/analysis.h"
 #include "cli/invocation.h"
 #include "cli/print.h"
+#include "cli/source_folders.h"
 #include "report/html/site.h"
 #include "report/pdf/pdf.h"
 #include "report/run_document.h"
@@ -15,7 +16,8 @@ static bool write_pdf(struct query *q, enum paper paper, FILE *out, struct error
     return ok;
 }
 
-static bool write_file(const struct invocation *call, struct error *err)
+static bool write_file(const struct invocation *call, const struct run_page_options *page,
+                       struct error *err)
 {
     const char *path = call_text(call, "output", DEFAULT_OUTPUT);
     struct str name = str_file_name(str_from(path));
@@ -23,6 +25,8 @@ static bool write_file(const struct invocation *call, struct error *err)
     if (!is_pdf && str_contains(name, ".") && !str_ends_nocase(name, ".html") &&
         !str_ends_nocase(name, ".htm"))
         return error_in(err, path, "a report is written as .html or .pdf");
+    if (is_pdf && page->sources)
+        return error_in(err, path, "only an HTML report can embed source");
     enum paper paper;
     struct analysis analysis = {0};
     struct output *out = NULL;
@@ -30,8 +34,7 @@ static bool write_file(const struct invocation *call, struct error *err)
               analysis_open(&analysis, call, call_operands(call), NULL, err) &&
               print_may_replace(call, path, err) && (out = output_open(path, err)) &&
               (is_pdf ? write_pdf(analysis.query, paper, output_stream(out), err)
-                      : html_write_run(analysis.query, &(struct run_page_options){0},
-                                       output_stream(out), err)) &&
+                      : html_write_run(analysis.query, page, output_stream(out), err)) &&
               output_commit(out, err);
     output_close(out);
     analysis_close(&analysis);
@@ -52,7 +55,8 @@ static void describe_settings(struct buffer *out, const struct invocation *call)
     }
 }
 
-static bool write_site(const struct invocation *call, struct error *err)
+static bool write_site(const struct invocation *call, const struct run_page_options *page,
+                       struct error *err)
 {
     if (call_has(call, "output"))
         return error_set(err, "give -o for one report or --site for a folder of them, not both");
@@ -67,6 +71,7 @@ static bool write_site(const struct invocation *call, struct error *err)
         .n_runs = analysis.source.runs.len,
         .metric = call_text(call, "metric", NULL),
         .settings = buffer_str(&settings),
+        .page = *page,
     };
     size_t written;
     ok = ok && site_write(&site, analysis.query, &written, err);
@@ -80,7 +85,16 @@ static bool write_site(const struct invocation *call, struct error *err)
 
 static enum exit_status run_report(const struct invocation *call, struct error *err)
 {
-    return exit_status_of(call_has(call, "site") ? write_site(call, err) : write_file(call, err));
+    struct run_page_options page = {0};
+    bool embeds = call_has(call, "embed-source");
+    if (!embeds && call_has(call, "source"))
+        return exit_status_of(error_set(
+            err, "--source needs --embed-source, which puts source code into the report"));
+    bool ok =
+        (!embeds || (page.sources = source_folders_open(call, err))) &&
+        (call_has(call, "site") ? write_site(call, &page, err) : write_file(call, &page, err));
+    source_files_free(page.sources);
+    return exit_status_of(ok);
 }
 
 const struct command report_command = {
@@ -98,6 +112,10 @@ const struct command report_command = {
         (const struct option[]){
             {"output", "FILE", "A .html or .pdf file; by default " DEFAULT_OUTPUT ".", 'o'},
             {"paper", "SIZE", "Of a PDF: a4 (the default) or letter."},
+            {"embed-source", NULL,
+             "Put the costliest functions' source code into the page, from below the current "
+             "folder."},
+            SOURCE_FOLDER_OPTION,
             {"site", "DIR", "Write an index with trends, and a page for each run that is new."},
             {0},
         },

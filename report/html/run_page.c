@@ -2,6 +2,7 @@
 
 #include "report/html/page.h"
 #include "report/html/profile.h"
+#include "report/html/source.h"
 #include "report/html/timeline.h"
 #include "report/run_document.h"
 
@@ -11,7 +12,8 @@ bool html_write_run(struct query *q, const struct run_page_options *options, FIL
     struct page_extras extras = {.home = options->home};
     struct document *document = run_document(q, err);
     bool ok = document && html_add_timeline(&extras.timeline, q, err) &&
-              html_put_profile(&extras.profile, q, err);
+              html_put_profile(&extras.profile, q, err) &&
+              (!options->sources || html_add_source(&extras.source, q, options->sources, err));
     if (ok)
         html_write_page(document, &extras, out);
     buffer_free(&extras.profile);

@@ -4,9 +4,11 @@
 #include <stdio.h>
 
 #include "analyze/query.h"
+#include "report/source_files.h"
 
 struct run_page_options {
-    const char *home; /* the address of a site's index; may be NULL */
+    struct source_files *sources; /* where to find source to embed; NULL embeds none */
+    const char *home;             /* the address of a site's index; may be NULL */
 };
 
 bool html_write_run(struct query *q, const struct run_page_options *options, FILE *out,

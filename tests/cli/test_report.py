@@ -88,3 +88,15 @@ def test_a_site_does_not_replace_someone_elses_index(tmp_path, profile):
     index = write(tmp_path / "site/index.html", "<p>Our home page</p>")
     assert "not from a tracelite site" in refusal("report", profile, "--site", index.parent)
     assert [path.read_text() for path in index.parent.iterdir()] == ["<p>Our home page</p>"]
+
+
+def test_source_is_embedded_only_on_request(tmp_path):
+    write(tmp_path / "app.c", "int main(void)\n{\n    return a<b && secret();\n}\n")
+    sample = "app 7 1.000000: 1000 cpu-clock:\n\t1 main (/app)\n  app.c:3\n\n"
+    trace = write(tmp_path / "perf.txt", sample)
+    assert "secret()" not in run("report", trace, "-o", "-", cwd=tmp_path).stdout
+    page = run("report", trace, "-o", "-", "--embed-source", cwd=tmp_path).stdout
+    (line,) = [line for line in page.splitlines() if "secret()" in line]
+    cells = re.findall(r"<td[^>]*>([^<]*)", line)
+    assert cells == ["1.00 µs", "1.00 µs", "100.0%", "3", "    return a&lt;b &amp;&amp; secret();"]
+    assert "--embed-source" in refusal("report", trace, "--source", tmp_path)
