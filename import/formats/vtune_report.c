@@ -43,6 +43,7 @@ struct report {
     struct indented_tree tree;
     VEC(struct frame_id) frames; /* of the stack being read, innermost first */
     int64_t last_line;
+    size_t first_indent;
     struct input *in;
     struct buffer scratch;
 };
@@ -84,11 +85,14 @@ static void find_metrics(void *context, struct delimited *table)
         [MEASURE_NUMBER] = UNIT_COUNT, [MEASURE_TIME] = UNIT_NS, [MEASURE_BYTES] = UNIT_BYTES};
     struct report *report = context;
     report->metrics.len = 0;
+    report->first_indent = delimited_indent(table, NAME);
     for (size_t c = N_COLUMNS; c < delimited_width(table); c++) {
-        struct str heading = delimited_heading(table, c);
-        heading.len -= str_ends_nocase(heading, ":Self") ? strlen(":Self") : 0;
+        struct str heading = delimited_heading(table, c), whole, part = {0};
+        if (str_split_last(heading, ':', &whole, &part) && str_is_nocase(str_trim(part), "Self"))
+            heading = whole;
         enum measure measure = measure_of(heading);
-        if (!measure || str_is(delimited_unit(table, c), "%") || str_ends_nocase(heading, ":Total"))
+        if (!measure || str_is(delimited_unit(table, c), "%") || str_contains(heading, "%") ||
+            str_is_nocase(str_trim(part), "Total"))
             continue;
         delimited_declare(table, c, measure, measure == MEASURE_TIME ? "s" : "B");
         struct metric metric = {
@@ -160,6 +164,13 @@ static void add_weights(struct report *report, struct delimited *table, struct s
 static void read_hotspot(void *context, struct delimited *table)
 {
     struct report *report = context;
+    /* In the GUI's "Function / Call Stack", expanded rows part their function's time by caller. */
+    if (delimited_indent(table, NAME) > report->first_indent &&
+        str_contains(delimited_heading(table, NAME), "/")) {
+        delimited_note(table, NOTE_SKIPPED,
+                       "expanded rows, which repeat their function's time, were left out");
+        return;
+    }
     add_weights(report, table,
                 builder_stack(report->b, NO_STACK, frame_of_row(report, table, NAME)));
 }

@@ -26,6 +26,14 @@ def test_vtune_hardware_events_are_metrics(tmp_path):
     assert stacks(write(tmp_path / "e.csv", text), "INST_RETIRED.ANY") == {"f": 6_335_216_000_000}
 
 
+def test_vtune_grid_does_not_add_expanded_callers(tmp_path):
+    text = "Function / Call Stack,CPU Time: Self,% of CPU Time\nsolve,2.5s,100\n  main,2.5s,100\n"
+    path = write(tmp_path / "grid.csv", text)
+    assert sql(path, "SELECT metric, stack, value FROM samples") == [
+        ("cpu_time", "solve", 2500 * MS)
+    ]
+
+
 def test_vtune_report_by_source_line(tmp_path):
     path = write(tmp_path / "lines.csv", "Source File,Source Line,CPU Time\na.c,12,0.5\n")
     assert stacks(path, "cpu_time_by_source_file") == {"a.c:12": 500 * MS}

@@ -59,9 +59,22 @@ static bool holds_clue(const char *line_key, const struct header_clue *clue)
     return false;
 }
 
+/* No header begins with a digit, or ends in a word and a count as a folded stack does. */
+static bool looks_like_data(struct str line)
+{
+    int64_t count;
+    line = str_trim(line);
+    if (!line.len || char_is_digit(line.ptr[0]))
+        return true;
+    return number_parse_integer(str_last_word(&line), &count) && line.len > 1 &&
+           line.ptr[line.len - 1] == ' ' && !strchr(",;|", line.ptr[line.len - 2]);
+}
+
 /* A quick test that spares most lines the splitting: every importer probes every file. */
 static bool may_be_header(struct header *header, struct str line)
 {
+    if (looks_like_data(line))
+        return false;
     if (!header->clues.len)
         collect_clues(header);
     const char *line_key = key_of(header, line).ptr;

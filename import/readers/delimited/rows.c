@@ -133,7 +133,7 @@ static bool has_number(const struct cells *cells)
 static bool is_ruler(struct str line)
 {
     for (size_t i = 0; i < line.len; i++)
-        if (!strchr("-=:|,;` \t", line.ptr[i]))
+        if (!strchr("-+=:|,;` \t", line.ptr[i]))
             return false;
     return true;
 }
