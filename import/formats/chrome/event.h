@@ -24,7 +24,7 @@ struct chrome_meaning {
     bool communication;
     struct maybe bytes;
     struct gpu_detail_id detail;
-    int variant; /* the dialect's own */
+    uint64_t variant; /* the dialect's own */
     const char *reason;
 };
 

@@ -22,13 +22,15 @@ struct chrome_trace {
     struct buffer text;
 };
 
+typedef struct chrome_meaning chrome_interpreter(struct chrome_trace *trace,
+                                                 const struct chrome_shape *shape);
+
 /* One collector's use of the format. Each function but interpret() may be NULL. */
 struct chrome_dialect {
     struct chrome_syntax syntax;
     size_t state_bytes; /* of a zeroed chrome_trace.state */
     /* Of all events but metadata, counters, objects and profiles. */
-    struct chrome_meaning (*interpret)(struct chrome_trace *trace,
-                                       const struct chrome_shape *shape);
+    chrome_interpreter *interpret;
     /* For the events whose role is CHROME_DIALECT. */
     void (*add)(struct chrome_trace *trace, const struct chrome_event *event);
     /* A member of the top-level object, other than the events. */
@@ -48,6 +50,10 @@ bool chrome_trace_starts(struct str head);
 struct chrome_meaning chrome_meaning_of(struct chrome_trace *trace,
                                         const struct chrome_shape *shape, struct frame frame,
                                         struct track_id track);
+/* The meaning of an OpenCL or Level Zero command on a device. */
+struct chrome_meaning chrome_opencl_command(struct chrome_trace *trace,
+                                            const struct chrome_shape *shape, struct str name,
+                                            struct track_id queue);
 /* A shape's argument that is a number, quoted or not. */
 struct maybe chrome_shape_integer(const struct chrome_shape *shape, const char *key);
 /* One that is text; valid until the next call. */
