@@ -13,7 +13,8 @@ SELECT remark('this run has no collectives') WHERE NOT EXISTS (SELECT 1 FROM col
 
 WITH exposure AS MATERIALIZED (
     SELECT window_id AS id, sum(dur_ns * (classes & 1 = 0)) AS exposed_ns
-    FROM interval_cover((SELECT ops FROM device_timeline), (SELECT pack(device, ts_ns, dur_ns, id) FROM collective_op))
+    FROM interval_cover((SELECT ops FROM device_timeline),
+                        (SELECT pack(device, ts_ns, dur_ns, id) FROM collective_op))
     GROUP BY window_id
 )
 SELECT coalesce(a.json ->> '$."Collective name"', frame_short_name(frame)) AS name, count(DISTINCT device) AS devices,

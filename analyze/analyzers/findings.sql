@@ -23,6 +23,7 @@ WITH whole AS (
     UNION ALL SELECT * FROM finding_data_loader
     UNION ALL SELECT * FROM finding_setup_in_loop
     UNION ALL SELECT * FROM finding_host_starved
+    UNION ALL SELECT * FROM finding_unexplained_idle
     UNION ALL SELECT * FROM finding_gpu_unused
     UNION ALL SELECT * FROM finding_exposed_communication
     UNION ALL SELECT * FROM finding_straggler

@@ -3,7 +3,8 @@
 -- @needs gpu-timeline launches? slices? stacks?
 -- @column rank integer  The rank of the job.
 -- @column device integer  The collector's number for the device.
--- @column ts_ns integer timestamp  The gap's start.
+-- @column offset_ns integer ns  The gap's start, from the run's.
+-- @column ts_ns integer timestamp minor  The same on the run's clock.
 -- @column dur_ns integer ns  Its length.
 -- @column cause text  Of most of it.
 -- @column host text  The slice that the launching threads were in for longest.
@@ -11,7 +12,7 @@
 -- @column range text minor  The user's range or step around that slice.
 -- @column previous text minor  The operation before the gap.
 -- @column next text minor  The operation after it.
-SELECT d.rank, d.number AS device, g.ts_ns, g.dur_ns,
+SELECT d.rank, d.number AS device, g.ts_ns - (SELECT start_ns FROM run_start) AS offset_ns, g.ts_ns, g.dur_ns,
        iif(2 * g.synchronization_ns > g.dur_ns, 'synchronization', g.cause) AS cause,
        frame_name(stack_leaf(g.host_stack)) AS host, 100.0 * g.host_ns / g.dur_ns AS host_pct,
        frame_name(stack_innermost(g.host_stack, 'range', 'step')) AS range,

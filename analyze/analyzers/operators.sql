@@ -1,6 +1,6 @@
 -- operators: a framework's operators, with the GPU time that they launched.
 -- GPU work belongs to the operators around its launch call. Totals count recursion once.
--- @needs stacks gpu-ops? launches?
+-- @needs stacks
 -- @column name text  The operator.
 -- @column calls integer count  How many.
 -- @column gpu_self_ns integer ns  Launched by the operator itself.
@@ -13,8 +13,8 @@ SELECT remark('this run has no operators; record it with a framework''s profiler
 WHERE NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'operator');
 
 WITH own AS MATERIALIZED (
-    SELECT frame_function(stack_innermost(key1, 'operator')) AS function, sum(total) AS gpu_ns, sum(count) AS ops
-    FROM grouped((SELECT pack(stack, dur_ns) FROM scope_gpu_op), 1) GROUP BY 1
+    SELECT frame_function(stack_innermost(stack, 'operator')) AS function, sum(value) AS gpu_ns, sum(calls) AS ops
+    FROM metric_weights((SELECT id FROM scope_metric WHERE name = 'gpu_time')) GROUP BY 1
 ), host AS MATERIALIZED (
     SELECT * FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'host_time'))
     WHERE function IN (SELECT frame_function(id) FROM scope_frame WHERE kind = 'operator')

@@ -5,7 +5,8 @@
 -- @column rank integer  The rank of the job.
 -- @column device integer  The collector's number for the device.
 -- @column queue integer  The collector's number for the stream or queue.
--- @column ts_ns integer timestamp  The bucket's start.
+-- @column offset_ns integer ns  The bucket's start, from the run's.
+-- @column ts_ns integer timestamp minor  The same on the run's clock.
 -- @column dur_ns integer ns minor  Its length.
 -- @column mean_depth real  Operations waiting, on average.
 -- @column max_depth integer count  The most that waited at once.
@@ -14,7 +15,8 @@ CREATE TEMP TABLE waiting_ops AS SELECT pack(track, ts_ns, dur_ns) AS ops FROM q
 CREATE TEMP TABLE used_queue AS
 SELECT DISTINCT lane AS track, start_ns, end_ns FROM interval_cover((SELECT ops FROM waiting_ops));
 
-SELECT d.rank, d.number AS device, t.tid AS queue, c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
+SELECT d.rank, d.number AS device, t.tid AS queue, c.start_ns - (SELECT start_ns FROM run_start) AS offset_ns,
+       c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
        round(total(depth_ns) / sum(c.dur_ns), 2) AS mean_depth, max(max_depth) AS max_depth,
        100.0 * sum(c.dur_ns * (classes = 0)) / sum(c.dur_ns) AS empty_pct
 FROM interval_cover(

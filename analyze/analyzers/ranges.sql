@@ -14,28 +14,23 @@
 SELECT remark('this run has no ranges; mark them with NVTX, ROCTX or record_function, and trace those too')
 WHERE NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind IN ('range', 'step'));
 
--- A process's lane is negative, so that it is no thread's.
-CREATE TEMP TABLE process_lane (track INTEGER PRIMARY KEY, lane INTEGER);
-INSERT INTO process_lane SELECT id, -min(id) OVER (PARTITION BY rank, pid) FROM scope_track;
+CREATE TEMP TABLE track_process (track INTEGER PRIMARY KEY, process INTEGER);
+INSERT INTO track_process SELECT id, min(id) OVER (PARTITION BY rank, pid) FROM scope_track;
 
 CREATE TEMP TABLE host_range AS
-SELECT frame_function(frame) AS function, ts_ns, dur_ns,
-       iif(track_kind = 'thread' AND frame_kind(frame) = 'range', track,
-           (SELECT lane FROM process_lane AS p WHERE p.track = s.track)) AS lane
-FROM scope_slice AS s
-WHERE track_kind IN ('thread', 'async') AND frame IN (SELECT id FROM scope_frame WHERE kind IN ('range', 'step'));
+SELECT frame_function(frame) AS function, ts_ns, dur_ns, process,
+       iif(track_kind = 'thread' AND frame_kind(frame) = 'range', track, NULL) AS thread
+FROM slice_with_role CROSS JOIN track_process USING (track)
+WHERE role IN ('range', 'step', 'data loader') AND frame_kind(frame) IN ('range', 'step')
+  AND track_kind IN ('thread', 'async');
 
-WITH launch AS (
-    SELECT launch_track AS lane, launch_ts_ns, ts_ns, dur_ns FROM scope_gpu_op
-    WHERE EXISTS (SELECT 1 FROM host_range WHERE lane > 0)
-    UNION ALL
-    SELECT p.lane, launch_ts_ns, ts_ns, dur_ns FROM scope_gpu_op CROSS JOIN process_lane AS p ON p.track = launch_track
-    WHERE EXISTS (SELECT 1 FROM host_range WHERE lane < 0)
-), projected AS MATERIALIZED (
+WITH projected AS MATERIALIZED (
     SELECT key1 AS function, sum(total) AS gpu_ns, sum(max3 - min2) AS projected_ns, sum(count) AS gpu_ops
     FROM grouped((SELECT pack(left1, left2, right2, right1, right1 + right2) FROM interval_join(
-        (SELECT pack(lane, ts_ns, dur_ns, function, rowid) FROM host_range),
-        (SELECT pack(lane, launch_ts_ns, 0, ts_ns, dur_ns) FROM launch))), 2)
+        (SELECT pack(process, ts_ns, dur_ns, function, rowid, thread) FROM host_range),
+        (SELECT pack(p.process, launch_ts_ns, 0, ts_ns, dur_ns, launch_track)
+         FROM scope_gpu_op CROSS JOIN track_process AS p ON p.track = launch_track WHERE EXISTS (SELECT 1 FROM host_range)))
+        WHERE left3 ISNULL OR left3 = right3), 2)
     GROUP BY key1
 )
 SELECT function_name(key1) AS name, count AS calls, total AS host_ns, mean AS mean_ns, median AS median_ns,

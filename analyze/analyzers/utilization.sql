@@ -5,14 +5,16 @@
 -- @param buckets integer = 40  How many.
 -- @column rank integer  The rank of the job.
 -- @column device integer  The collector's number for the device.
--- @column ts_ns integer timestamp  The bucket's start.
+-- @column offset_ns integer ns  The bucket's start, from the run's.
+-- @column ts_ns integer timestamp minor  The same on the run's clock.
 -- @column dur_ns integer ns minor  Its length.
 -- @column busy_ns integer ns  While any operation ran.
 -- @column utilization_pct real percent  Busy time over the length.
 -- @column compute_pct real percent  Compute.
 -- @column communication_pct real percent  Exposed communication.
 -- @column copy_pct real percent  Exposed copies and memsets.
-SELECT d.rank, d.number AS device, c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
+SELECT d.rank, d.number AS device, c.start_ns - (SELECT start_ns FROM run_start) AS offset_ns,
+       c.start_ns AS ts_ns, sum(c.dur_ns) AS dur_ns,
        sum(c.dur_ns * (classes > 0)) AS busy_ns,
        100.0 * sum(c.dur_ns * (classes > 0)) / sum(c.dur_ns) AS utilization_pct,
        100.0 * sum(c.dur_ns * (classes & 1)) / sum(c.dur_ns) AS compute_pct,

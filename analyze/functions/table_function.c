@@ -74,7 +74,7 @@ static int fail(sqlite3_vtab *table, char *message)
 static int plan(sqlite3_vtab *table, sqlite3_index_info *info)
 {
     const struct registration *of = registration_of(table);
-    unsigned given = 0, usable = 0, all = (1U << of->n_arguments) - 1;
+    unsigned given = 0, usable = 0;
     for (int i = 0; i < info->nConstraint; i++) {
         int argument = info->aConstraint[i].iColumn - (int)of->n_columns;
         if (argument < 0 || info->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ)
@@ -85,9 +85,6 @@ static int plan(sqlite3_vtab *table, sqlite3_index_info *info)
             info->aConstraintUsage[i] = (struct sqlite3_index_constraint_usage){argument + 1, true};
         }
     }
-    if (given & (given + 1) || given < all >> of->function->n_optional)
-        return fail(table, sqlite3_mprintf("%s takes the arguments (%s)", of->function->name,
-                                           of->function->arguments));
     /* Each use makes all the rows anew, so it belongs in the outermost loop. */
     info->estimatedCost = 1e15;
     info->estimatedRows = 1000;
@@ -118,6 +115,10 @@ static int fill_cursor(sqlite3_vtab_cursor *base, int wanted, const char *plan_t
     struct function_cursor *cursor = (struct function_cursor *)base;
     const struct registration *of = registration_of(base->pVtab);
     struct error err = {0};
+    /* Not refused by plan(), which is also asked about the branches of an OR, without arguments. */
+    if ((size_t)count + of->function->n_optional < of->n_arguments)
+        return fail(base->pVtab, sqlite3_mprintf("%s takes the arguments (%s)", of->function->name,
+                                                 of->function->arguments));
     sqlite3_value *arguments[MAX_ARGUMENTS] = {0};
     for (int i = 0; i < count; i++)
         arguments[i] = given[i];

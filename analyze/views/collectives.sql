@@ -8,7 +8,8 @@ WITH numbered AS (
     SELECT id, device, ts_ns, dur_ns, bytes, frame, args, frame_function(frame) AS function,
            row_number() OVER (PARTITION BY device, frame_function(frame) ORDER BY ts_ns) AS ordinal,
            count(*) OVER (PARTITION BY device, frame_function(frame)) AS launches
-    FROM scope_gpu_op WHERE communication AND dur_ns NOT NULL
+    FROM scope_gpu_op
+    WHERE track IN (SELECT track FROM gpu_op_group WHERE communication) AND communication AND dur_ns NOT NULL
 )
 SELECT id, device, ts_ns, dur_ns, bytes, frame, args,
        iif(count(*) OVER same > 1, dur_ns - min(dur_ns) OVER same, NULL) AS wait_ns

@@ -1,16 +1,13 @@
 -- Why a device or a queue stood idle. docs/gpu.md has the definitions.
 
--- The operation after each gap tells its cause; gap_cause() is in analyze/functions/gpu_timeline.c.
-CREATE TEMP VIEW device_gap AS
-SELECT lane AS device, ts_ns, dur_ns, before2 AS previous_op, after2 AS next_op, after3 AS launch_ts_ns,
-       gap_cause(ts_ns, dur_ns, after3, after4) AS cause
-FROM interval_gaps((SELECT ops FROM device_timeline));
-
--- Launch gaps are as many as the operations, and are found as the rest of the idle time.
+-- The operation after each gap tells its cause. Launch gaps are as many as the operations, so they
+-- are left out here, and found as the rest of the idle time.
 CREATE TEMP TABLE device_stall AS
-SELECT g.*, o.launch_track
-FROM device_gap AS g CROSS JOIN gpu_op AS o ON o.key = scope_base() + g.next_op
-WHERE g.cause <> 'launch gap';
+SELECT lane AS device, g.ts_ns, g.dur_ns, before1 AS previous_op, after1 AS next_op, o.launch_ts_ns, o.launch_track,
+       gap_cause(g.ts_ns, g.dur_ns, after2, after3) AS cause
+FROM interval_gaps((SELECT pack(device, ts_ns, dur_ns, id, launch_ts_ns, launch_dur_ns) FROM scope_gpu_op)) AS g
+CROSS JOIN gpu_op AS o ON o.key = scope_base() + after1
+WHERE cause <> 'launch gap';
 
 -- The host was late because it had been waiting for this very work. Without the wait it would have
 -- been ahead by the wait's length, so no more of the gap than that is put down to it.

@@ -18,12 +18,11 @@ GROUP BY kind, frame_function(frame);
 CREATE TEMP TABLE kernel_time AS
 WITH launched AS MATERIALIZED (
     SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
-           min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns, p99 AS p99_ns,
-           max3 AS communication
-    FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame, communication)
+           min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns, p99 AS p99_ns
+    FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame)
                   FROM scope_gpu_op WHERE kind = 'kernel'), 1)
 ), reported AS MATERIALIZED (
-    SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL, NULL, NULL
+    SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL, NULL
     FROM summary_time WHERE kind = 'gpu_kernel' AND NOT EXISTS (SELECT 1 FROM launched WHERE total_ns NOT NULL)
 )
 SELECT * FROM launched WHERE NOT EXISTS (SELECT 1 FROM reported)
@@ -34,8 +33,7 @@ CREATE TEMP TABLE api_time AS
 WITH traced AS MATERIALIZED (
     SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
            min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns
-    FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame) FROM scope_slice
-                  WHERE track_kind <> 'queue' AND frame IN (SELECT frame FROM api_frame)), 1)
+    FROM grouped((SELECT api_calls FROM host_slices), 1)
 )
 SELECT * FROM traced
 UNION ALL

@@ -7,7 +7,7 @@ FROM scope_gpu_op;
 
 -- Packed once, for every sweep over a device's timeline.
 CREATE TEMP TABLE device_timeline AS
-SELECT pack(device, ts_ns, dur_ns, class, id, launch_ts_ns, launch_dur_ns) AS ops FROM classed_gpu_op;
+SELECT pack(device, ts_ns, dur_ns, class) AS ops FROM classed_gpu_op;
 
 -- Each instant goes to the first of compute, communication, copy and other that is active in it.
 CREATE TEMP TABLE device_time AS
@@ -26,13 +26,16 @@ FROM interval_cover((SELECT ops FROM device_timeline)) AS c
 CROSS JOIN scope_device AS d ON d.id = c.lane
 GROUP BY d.id;
 
+-- For a column that tells a time as --window takes it.
+CREATE TEMP VIEW run_start AS SELECT start_ns FROM main.run WHERE id = scope_base() >> 32;
+
 CREATE TEMP TABLE gpu_op_group AS
 SELECT key1 AS track, track_device(key1) AS device, key2 AS frame, frame_kind(key2) AS kind,
        key3 AS detail, key4 AS communication, count AS calls, total AS total_ns
 FROM grouped((SELECT pack(track, frame, detail, communication, dur_ns) FROM scope_gpu_op), 4);
 
 -- The threads that give the devices their work.
-CREATE TEMP TABLE launching_thread AS
+CREATE TEMP VIEW launching_thread AS
 SELECT key1 AS track FROM grouped((SELECT pack(launch_track) FROM scope_gpu_op), 1) WHERE key1 NOT NULL;
 
 CREATE TEMP VIEW launch_shape AS

@@ -37,24 +37,30 @@ SELECT f.id AS frame,
        (SELECT role FROM api_pattern WHERE frame_name(f.id) GLOB pattern ORDER BY priority LIMIT 1) AS role
 FROM scope_frame AS f WHERE f.kind = 'api';
 
-CREATE TEMP TABLE notable_frame AS
-SELECT frame, role FROM api_frame WHERE role IN ('synchronize', 'copy', 'blocking copy', 'memory', 'build')
+-- `role` is set for the frames whose slices are looked at one by one.
+CREATE TEMP TABLE host_frame (frame INTEGER PRIMARY KEY, api_function INTEGER, role TEXT);
+INSERT INTO host_frame
+SELECT frame, frame_function(frame), iif(role IN ('synchronize', 'copy', 'blocking copy', 'memory', 'build'), role, NULL)
+FROM api_frame
 UNION ALL
-SELECT id, iif(kind = 'step', 'step', 'data loader') FROM scope_frame
-WHERE kind = 'step'
-   OR kind IN ('range', 'operator', 'script')
-      AND (frame_name(id) LIKE '%dataloader%__next__%' OR frame_name(id) LIKE 'IteratorGetNext%'
-           OR kind = 'range' AND (frame_name(id) LIKE '%data%load%' OR frame_name(id) LIKE '%load%data%'));
+SELECT id, NULL, 'data loader' FROM scope_frame
+WHERE kind IN ('range', 'operator', 'script')
+  AND (frame_name(id) LIKE '%dataloader%__next__%' OR frame_name(id) LIKE 'IteratorGetNext%'
+       OR kind = 'range' AND (frame_name(id) LIKE '%data%load%' OR frame_name(id) LIKE '%load%data%'));
+INSERT OR IGNORE INTO host_frame SELECT id, NULL, kind FROM scope_frame WHERE kind IN ('range', 'step');
 
--- One pass over the slices serves every analyzer that asks what held the host up.
-CREATE TEMP TABLE notable_slice AS
-WITH found AS MATERIALIZED (
-    SELECT rank, track, track_kind, ts_ns, dur_ns, frame, stack FROM scope_slice
-    WHERE EXISTS (SELECT 1 FROM notable_frame) AND frame IN (SELECT frame FROM notable_frame)
-)
-SELECT s.*, f.role FROM found AS s CROSS JOIN notable_frame AS f USING (frame);
+-- One pass over the slices serves every analyzer of calls, ranges and steps.
+CREATE TEMP TABLE host_slices AS
+SELECT pack(api_function, dur_ns, frame) FILTER (WHERE api_function NOT NULL AND track_kind <> 'queue') AS api_calls,
+       pack(track, ts_ns, dur_ns, frame, stack) FILTER (WHERE role NOT NULL) AS with_role
+FROM scope_slice CROSS JOIN host_frame USING (frame) WHERE EXISTS (SELECT 1 FROM host_frame);
+
+CREATE TEMP VIEW slice_with_role AS
+SELECT track_rank(value1) AS rank, value1 AS track, track_kind(value1) AS track_kind, value2 AS ts_ns,
+       value3 AS dur_ns, frame, value5 AS stack, role
+FROM unpack((SELECT with_role FROM host_slices)) CROSS JOIN host_frame ON frame = value4;
 
 -- Calls that can block until the device has caught up. Freeing memory does, and so does an
 -- "asynchronous" copy of pageable memory.
 CREATE TEMP VIEW waiting_call AS
-SELECT * FROM notable_slice WHERE role IN ('synchronize', 'copy', 'blocking copy', 'memory');
+SELECT * FROM slice_with_role WHERE role IN ('synchronize', 'copy', 'blocking copy', 'memory');

@@ -61,9 +61,19 @@ def host_starved(trace, fires):
         trace.kernel("work", 5000 * i, 3000 if fires else 4950, at=5000 * i - 5)
 
 
+def held_work(trace, fires):
+    trace.kernel("work", 10, 500, at=0)
+    trace.kernel("work", 810 if fires else 600, 500, at=2)
+
+
+def unexplained_idle(trace, fires):
+    trace.kernel("work", 0, 500)
+    trace.kernel("work", 800, 500, at=None if fires else 790)
+
+
 def gpu_unused(trace, fires):
     trace.host("setup", 0, 100)
-    trace.kernel("work", 900 if fires else 400, 500)
+    trace.kernel("work", 900 if fires else 400, 500, at=200)
 
 
 def exposed_communication(trace, fires):
@@ -103,7 +113,9 @@ RULES = [
     ("allocation-in-loop", stalled_by("cudaMalloc", "cuda_runtime"), 7500, "cudaMalloc"),
     ("build-in-loop", stalled_by("clBuildProgram", "cuda_runtime"), 7500, "clBuildProgram"),
     ("host-starved", host_starved, 4000, "host code"),
-    ("gpu-unused", gpu_unused, 900, "before the first"),
+    ("held-work", held_work, 300, "launched in time"),
+    ("unexplained-idle", unexplained_idle, 300, "not recorded"),
+    ("gpu-unused", gpu_unused, 900, "100 µs of that in setup"),
     ("exposed-communication", exposed_communication, 300, "0% of its communication"),
     ("low-occupancy", low_occupancy, 750, "20 blocks for 80"),
     ("dominant-kernel", dominant_kernel, 100, "2 launches"),

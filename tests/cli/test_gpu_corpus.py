@@ -32,14 +32,25 @@ def device_figure(db, analyzer, device, figure):
 
 
 def range_time(db, name):
-    """nsys keeps PyTorch's serial numbers, which make a range a single slice."""
-    if ", op_id" not in name:
+    """nsys keeps PyTorch's serial number in the name, which makes the range a single slice."""
+    name, _, serial = name.partition(", op_id = ")
+    if not serial:
         return total(db, "ranges", "host_ns", name=name)
-    return sql(db, f"SELECT max(dur_ns) FROM scope_slice WHERE frame_label(frame) = '{name}'")[0][0]
+    where = f"frame_name(frame) = '{name}' AND {serial} IN (id1, id2)"
+    return sql(db, f"SELECT sum(dur_ns) FROM scope_slice WHERE {where}")[0][0]
 
 
-def api_or_kernel_calls(db, name):
-    return total(db, "api", "calls", name=name) or total(db, "occupancy", "calls", name=name)
+def api_calls(db, _):
+    """rpd lists its own overhead among the calls."""
+    table = rows("analyze", "api", db)
+    overhead = "SELECT count(*) FROM scope_slice WHERE frame_kind(frame) = 'overhead'"
+    is_rpd = "rpd" in sql(db, "SELECT path FROM scope_source")[0][0].rpartition(".")[2]
+    return sum(row["calls"] for row in table) + (sql(db, overhead)[0][0] if is_rpd else 0)
+
+
+def nvtx_ranges(db, _):
+    """Those that PyTorch emits are operators to us."""
+    return total(db, "ranges", "calls") + total(db, "operators", "calls")
 
 
 ANSWERS = {
@@ -52,10 +63,10 @@ ANSWERS = {
     "graph_launches": lambda db, _: total(db, "launches", "calls", kind="other"),
     "kernel_names": lambda db, _: len(rows("analyze", "kernels", db)),
     "memcpy_ns": lambda db, _: total(db, "copies", "total_ns", kind="copy"),
-    "api_calls": lambda db, _: total(db, "api", "calls"),
+    "api_calls": api_calls,
     "api_ns": lambda db, name: total(db, "api", "total_ns", name=name),
-    "calls": api_or_kernel_calls,
-    "nvtx_ranges": lambda db, _: total(db, "ranges", "calls"),
+    "calls": lambda db, name: total(db, "api", "calls", name=name),
+    "nvtx_ranges": nvtx_ranges,
     "nvtx_ns": lambda db, name: range_time(db, name[1:]),
     "nvtx_gpu_proj_ns": lambda db, name: total(db, "ranges", "projected_ns", name=name[1:]),
     "largest_gap_ns": lambda db, _: rows("analyze", "gaps", db)[0]["dur_ns"],
@@ -71,6 +82,7 @@ CASES = [
     if row["quantity"] in ANSWERS
     and not row["subject"].startswith(("hta", "tracelens"))
     and not row["origin"].startswith("not asked")
+    and not row["file"].endswith(".occupancy")  # it only adds to its .atp
 ]
 
 

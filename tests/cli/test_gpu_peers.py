@@ -5,7 +5,6 @@ import functools
 import gzip
 import json
 import math
-from decimal import Decimal
 
 import pytest
 from support import CORPUS, expected, needs_corpus, rows, sql, write_trace
@@ -25,11 +24,11 @@ def cases(peer):
 
 
 def prepare_as_hta(events):
-    """Times are cut to whole microseconds, whatever has a stream is GPU work, and the work that
+    """Times are read as doubles and cut to whole microseconds, whatever has a stream is GPU work, and the work that
     the last of several steps launched is dropped."""
     for e in events:
         start, end = math.ceil(e["ts"]), math.floor(e["ts"] + e["dur"])
-        e.update(ts=start, dur=end - start)
+        e.update(ts=start, dur=max(end - start, 0))
         if e["cat"] == "cpu_op" and "stream" in e.get("args", {}):
             e.update(cat="kernel", args={"device": 0, "stream": e["args"]["stream"]})
     host = [e for e in events if e["cat"] != "gpu_user_annotation"]
@@ -38,26 +37,34 @@ def prepare_as_hta(events):
         return host
     calls = [e for e in host if "correlation" in e.get("args", {}) and "stream" not in e["args"]]
     kept = {e["args"]["correlation"] for e in calls if e["ts"] < steps[-1]}
-    return [e for e in host if "stream" not in e.get("args", {}) or e["args"]["correlation"] in kept]
+    return [
+        e for e in host if "stream" not in e.get("args", {}) or e["args"]["correlation"] in kept
+    ]
 
 
 @pytest.fixture(scope="module")
 def as_hta(tmp_path_factory):
     @functools.cache
     def prepared(file):
-        trace = json.loads(gzip.decompress((CORPUS / "kineto" / file).read_bytes()), parse_float=Decimal)
+        trace = json.loads(gzip.decompress((CORPUS / "kineto" / file).read_bytes()))
         events = prepare_as_hta([e for e in trace["traceEvents"] if e["ph"] == "X"])
-        events = json.loads(json.dumps(events, default=float))
         return write_trace(tmp_path_factory.mktemp("hta") / "trace.json", events)
 
     return prepared
+
+
+def overlap_in_stream(trace, stream):
+    """HTA counts it as gaps of negative length."""
+    busy = next(r["busy_ns"] for r in rows("analyze", "queues", trace) if r["queue"] == stream)
+    return sql(trace, f"SELECT sum(dur_ns) FROM scope_gpu_op WHERE queue = {stream}")[0][0] - busy
 
 
 def hta_figure(trace, quantity, subject):
     if quantity.startswith("idle_") and quantity != "idle_ns":
         key = (int(subject.split()[-1]), HTA_CAUSES[quantity[len("idle_") : -len("_ns")]])
         table = rows("analyze", "queue-idle", trace)
-        return sum(row["idle_ns"] for row in table if (row["queue"], row["cause"]) == key)
+        idle_ns = sum(row["idle_ns"] for row in table if (row["queue"], row["cause"]) == key)
+        return idle_ns - (overlap_in_stream(trace, key[0]) if key[1] == "launch gap" else 0)
     if quantity in ("launches", "launch_delay_ns"):
         table = rows("analyze", "launches", trace, "--focus", HTA_LAUNCHES)
         return sum(row["calls" if quantity == "launches" else "queue_ns"] for row in table)

@@ -176,6 +176,13 @@ def test_histogram_bins_touch_and_hold_every_value(seed, logarithmic):
     assert [b[2] for b in bins] == [sum(lo <= n < hi for n in numbers) for lo, hi, _ in bins]
 
 
+def test_a_condition_with_or_keeps_the_arguments():
+    assert query("SELECT ts_ns FROM time_buckets(0, 3, 3) WHERE ts_ns = 0 OR ts_ns = 2") == [
+        (0,),
+        (2,),
+    ]
+
+
 def test_no_rows_give_no_rows():
     assert query("SELECT * FROM interval_cover((SELECT pack(1, 2, 3) WHERE 0))") == []
     assert query("SELECT median(1), stddev(1) WHERE 0") == [(None, None)]
@@ -184,6 +191,7 @@ def test_no_rows_give_no_rows():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        ("interval_join(NULL)", "takes the arguments"),
         ("interval_cover('text')", "expected rows"),
         ("interval_gaps(x'0900000000000000ff')", "expected rows"),
         ("interval_gaps((SELECT pack(1, 2)))", "too few columns"),

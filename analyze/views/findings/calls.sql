@@ -14,7 +14,7 @@ WITH failure AS (
     JOIN call_error USING (args) GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2
 )
 SELECT 'failed-calls', NULL, printf('%s failed', counted(sum(calls), 'API call', 'API calls')),
-       (SELECT group_concat(printf('%s returned %s (%s)', name, error, counted(calls, 'time', 'times')), '; ')
+       (SELECT group_concat(printf('%s returned the error %s (%s)', name, error, counted(calls, 'time', 'times')), '; ')
         FROM (SELECT * FROM failure LIMIT 3)) || iif(count(*) > 3, '; and others.', '.'),
        'Check these return codes. Work that failed did not run, so the timings may flatter the program.', 'api'
 FROM failure HAVING count(*);

@@ -47,6 +47,7 @@ SELECT 'dominant-function', self_pct / 2,
 FROM costly_function
 WHERE self_pct >= 15 AND function NOT IN unresolved_function AND function NOT IN (SELECT function FROM overhead_function)
   AND function NOT IN (SELECT frame_function(id) FROM scope_frame WHERE kind IN ('idle', 'overhead', 'step'))
+  AND function NOT IN (SELECT frame_function(frame) FROM api_frame WHERE role IN ('synchronize', 'poll'))
   AND name NOT REGEXP '(?i)^\((program|root)\)$|idle|safe_halt|epoll_?p?wait|^_*(p?poll|p?select|kevent)$|sleep|cond_?(timed)?wait|cvwait|mach_msg|WaitFor|futex|park$'
 ORDER BY self_pct DESC LIMIT 1;
 

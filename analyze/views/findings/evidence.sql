@@ -15,9 +15,10 @@ CREATE TEMP TABLE idle_under_call AS
 WITH call AS MATERIALIZED (
     SELECT d.id AS device, s.role, s.frame, d.span_ns, min(s.ts_ns + s.dur_ns, d.end_ns) AS end_ns,
            max(s.ts_ns, d.start_ns, coalesce(max(s.ts_ns + s.dur_ns) OVER earlier, d.start_ns)) AS start_ns,
-           s.rowid * (SELECT max(id) + 1 FROM judged_device) + d.id AS id
-    FROM notable_slice AS s CROSS JOIN judged_device AS d USING (rank)
-    WHERE s.role IN ('memory', 'build', 'data loader') AND s.ts_ns + s.dur_ns > d.start_ns AND s.ts_ns < d.end_ns
+           row_number() OVER () AS id
+    FROM slice_with_role AS s CROSS JOIN judged_device AS d USING (rank)
+    WHERE s.role IN ('memory', 'build', 'data loader') AND s.track_kind <> 'queue'
+      AND s.ts_ns + s.dur_ns > d.start_ns AND s.ts_ns < d.end_ns
     WINDOW earlier AS (PARTITION BY d.id, s.role ORDER BY s.ts_ns, s.dur_ns DESC
                        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ), idle AS MATERIALIZED (

@@ -19,19 +19,22 @@ WHERE s.waits >= 3 AND s.idle_ns >= d.worth_ns;
 -- Where operations are short on the whole, the gaps between queued ones count too.
 CREATE TEMP VIEW finding_launch_bound (rule, saving_ns, title, evidence, advice, see) AS
 WITH measured AS (
-    SELECT d.*, g.ops, g.total_ns / g.ops AS mean_ns,
+    SELECT d.*, g.ops, g.short_ops, g.short_ns / g.short_ops AS mean_ns,
            iif(h.short_gaps >= 50, h.short_ns, 0) + iif(g.total_ns / g.ops < 50000, c.idle_ns, 0) AS saving_ns
     FROM judged_device AS d
-    JOIN (SELECT device, sum(calls) AS ops, sum(total_ns) AS total_ns FROM gpu_op_group GROUP BY device) AS g ON g.device = d.id
+    JOIN (SELECT device, sum(calls) AS ops, sum(total_ns) AS total_ns,
+                 sum(calls) FILTER (WHERE total_ns < 200000 * calls) AS short_ops,
+                 sum(total_ns) FILTER (WHERE total_ns < 200000 * calls) AS short_ns
+          FROM gpu_op_group GROUP BY device) AS g ON g.device = d.id
     JOIN idle_by_cause AS c ON c.device = d.id AND c.cause = 'launch gap'
     LEFT JOIN late_host AS h ON h.device = d.id
 )
 SELECT 'launch-bound', saving_ns, 'Tiny kernels finish faster than they can be launched',
-       printf('%s stood idle for %s in short gaps between short operations. It ran %,d operations, of %s on average.',
-              label, format_quantity(saving_ns, 'ns'), ops, format_quantity(mean_ns, 'ns')),
+       printf('%s stood idle for %s in short gaps between short operations. Of its %,d operations, %,d take only %s on average.',
+              label, format_quantity(saving_ns, 'ns'), ops, short_ops, format_quantity(mean_ns, 'ns')),
        'Launch less often: replay the stretch as a graph (CUDA or HIP graphs; torch.compile with mode="reduce-overhead"), fuse neighbouring kernels, or give each more work with a larger batch.',
        'launches'
-FROM measured WHERE ops >= 50 AND saving_ns >= worth_ns;
+FROM measured WHERE short_ops >= 50 AND saving_ns >= worth_ns;
 
 CREATE TEMP VIEW finding_data_loader (rule, saving_ns, title, evidence, advice, see) AS
 SELECT 'data-loader', c.idle_ns, 'The GPU waits for the data loader',
@@ -64,25 +67,49 @@ WITH unexplained AS MATERIALIZED (
 )
 SELECT 'host-starved', saving_ns, 'The GPU waits while the host does other work',
        printf('%s stood idle for %s because its next work had not been launched yet.%s', label, format_quantity(saving_ns, 'ns'),
-              (SELECT printf(' The longest such gap lasted %s%s.', format_quantity(dur_ns, 'ns'),
-                             iif(host_stack ISNULL, ', in host code that the trace does not show',
-                                 ', mostly in ' || frame_name(stack_leaf(host_stack))))
+              (SELECT printf(' The longest gap of this kind, %s in all, was spent %s.', format_quantity(dur_ns, 'ns'),
+                             iif(host_stack ISNULL, 'in host code that the trace does not show',
+                                 'mostly in ' || frame_name(stack_leaf(host_stack))))
                FROM largest_gap AS g
                WHERE g.device = u.id AND cause = 'host late' AND 2 * synchronization_ns <= dur_ns
-                 AND coalesce(stack_leaf(host_stack), 0) NOT IN (SELECT frame FROM notable_frame WHERE role = 'data loader')
+                 AND coalesce(stack_leaf(host_stack), 0) NOT IN (SELECT frame FROM host_frame WHERE role = 'data loader')
                ORDER BY g.id)),
        'See what the host does in the largest gaps. Move that out of the loop or to another thread, or launch the next work before it. If it is start-up, judge a later step with --step.',
        'gaps'
 FROM unexplained AS u WHERE saving_ns >= 2 * worth_ns;
 
+CREATE TEMP VIEW finding_unexplained_idle (rule, saving_ns, title, evidence, advice, see) AS
+SELECT iif(cause = 'unknown', 'unexplained-idle', 'held-work'), c.idle_ns,
+       iif(cause = 'unknown', 'The GPU is often idle, and the trace does not say why', 'The GPU is idle although work is queued'),
+       printf('%s stood idle for %s, %d%% of its span, before operations %s.', d.label, format_quantity(c.idle_ns, 'ns'),
+              round(100.0 * c.idle_ns / d.span_ns),
+              iif(cause = 'unknown', 'whose launch was not recorded', 'that had been launched in time')),
+       iif(cause = 'unknown',
+           'Record the runtime''s calls too, and import the whole trace rather than a list of its GPU operations.',
+           'Look for streams that wait on an event of another device or of the host, and for another process on the same GPU. A trace that has lost operations looks the same.'),
+       'gaps'
+FROM idle_by_cause AS c JOIN judged_device AS d ON d.id = c.device
+WHERE cause IN ('unknown', 'another queue') AND c.idle_ns >= 5 * d.worth_ns;
+
+-- Where a run has steps, what lies around them is the profiler's business.
 CREATE TEMP VIEW finding_gpu_unused (rule, saving_ns, title, evidence, advice, see) AS
-WITH unused AS (
-    SELECT r.duration_ns, max(0, min(d.start_ns) - r.start_ns) AS before_ns, max(0, r.end_ns - max(d.end_ns)) AS after_ns
+WITH unused AS MATERIALIZED (
+    SELECT r.duration_ns, r.start_ns, max(0, min(d.start_ns) - r.start_ns) AS before_ns,
+           max(d.end_ns) AS last_ns, max(0, r.end_ns - max(d.end_ns)) AS after_ns
     FROM scope_run AS r CROSS JOIN device_time AS d
+), activity AS (
+    SELECT value1 AS frame, sum(dur_ns) AS dur_ns FROM interval_innermost(
+        (SELECT pack(0, ts_ns, dur_ns, frame) FROM scope_slice
+         WHERE track IN launching_thread AND dur_ns >= (SELECT duration_ns / 1000 FROM unused)),
+        (SELECT pack(0, ts_ns, dur_ns)
+         FROM (SELECT start_ns AS ts_ns, before_ns AS dur_ns FROM unused UNION ALL SELECT last_ns, after_ns FROM unused)))
+    WHERE value1 NOT NULL GROUP BY 1 HAVING sum(dur_ns) >= (SELECT duration_ns / 20 FROM unused) ORDER BY 2 DESC, 1
 )
 SELECT 'gpu-unused', before_ns + after_ns, 'Most of the run lies before or after the GPU''s work',
-       printf('Of %s, %s passed before the first GPU operation and %s after the last.', format_quantity(duration_ns, 'ns'),
-              format_quantity(before_ns, 'ns'), format_quantity(after_ns, 'ns')),
-       'Faster kernels would hardly show. Look at the host: creating the context, building programs (cache the binaries), reading input. If this is only start-up, record a longer run or just its main loop.',
+       printf('Of %s, %s passed before the first GPU operation and %s after the last.%s', format_quantity(duration_ns, 'ns'),
+              format_quantity(before_ns, 'ns'), format_quantity(after_ns, 'ns'),
+              (SELECT printf(' The host spent %s of that in %s.', format_quantity(dur_ns, 'ns'), frame_name(frame)) FROM activity)),
+       'Faster kernels would hardly show. Look at the host: creating the context, building programs (cache the binaries), reading input. If this is only start-up, or the profiler''s own cost, record a longer run or just its main loop.',
        'api'
-FROM unused WHERE 2 * (before_ns + after_ns) > duration_ns;
+FROM unused
+WHERE 2 * (before_ns + after_ns) > duration_ns AND NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'step');

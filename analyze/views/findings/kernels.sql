@@ -1,6 +1,7 @@
 -- A grid that leaves over half of the compute units empty could gain their share. Otherwise more
 -- warps only hide latency, which is taken to save at most half. Matrix and attention kernels trade
--- occupancy for registers on purpose, and very short kernels are the launch-bound rule's.
+-- occupancy for registers on purpose, hand-written collectives are small on purpose, and very
+-- short kernels are the launch-bound rule's.
 CREATE TEMP VIEW finding_low_occupancy (rule, saving_ns, title, evidence, advice, see) AS
 WITH low AS (
     SELECT *, total_ns * CASE
@@ -8,6 +9,7 @@ WITH low AS (
         WHEN frame_name(frame) REGEXP '(?i)gemm|matmul|mma|bmm|cutlass|cudnn|nvjet|^Cijk_|conv|grad|flash|fmha|attention|attn' THEN 0
         ELSE (1 - occupancy_pct / 50) / 2 END AS saving_ns
     FROM kernel_occupancy WHERE occupancy_pct < 30 AND NOT communication AND total_ns >= 20000 * calls
+      AND frame_name(frame) NOT REGEXP '(?i)all_?(reduce|gather|to_?all)|reduce_?scatter|cross_device'
 ), summed AS (
     SELECT *, max(saving_ns), sum(saving_ns) AS all_saving_ns, sum(total_ns) AS all_ns, count(DISTINCT frame) AS kernels
     FROM low WHERE saving_ns > 0 GROUP BY device
@@ -47,4 +49,4 @@ SELECT 'dominant-kernel', total_ns / all_ns * coalesce((SELECT max(compute_ns) F
               iif(calls ISNULL, '', ' in ' || counted(calls, 'launch', 'launches'))),
        'Tune this kernel before any other. A kernel profiler (Nsight Compute, rocprof-compute, VTune) shows whether memory or arithmetic bounds it; for a library''s kernel, try lower precision or other shapes.',
        'kernels'
-FROM family WHERE total_ns >= 0.3 * all_ns AND saving_ns >= coalesce((SELECT max(worth_ns) FROM judged_device), 1);
+FROM family WHERE total_ns >= 0.3 * all_ns AND saving_ns >= coalesce((SELECT duration_ns / 50 FROM scope_run), 1);
