@@ -58,6 +58,24 @@ def test_nsys_samples_metrics_and_what_is_left_out():
     assert sql(NSYS, "SELECT count FROM notes WHERE detail LIKE '%SCHED_EVENTS%'") == [(2,)]
 
 
+def test_nsys_start_end_range_owns_launches_only_on_its_thread(tmp_path):
+    ranges = """ALTER TABLE NVTX_EVENTS ADD endGlobalTid; INSERT INTO NVTX_EVENTS VALUES
+        (125, 170, 60, 'here', NULL, 20 << 24 | 21, NULL),
+        (126, 180, 60, 'handed over', NULL, 20 << 24 | 21, 20 << 24 | 22)"""
+    path = create(tmp_path / "x.sqlite", "nsys", ranges)
+    assert hotspots(path, "--metric", "gpu_time")["here"] == (0, 200)
+    assert hotspots(path, "--metric", "async_time") == {"handed over": (54, 54)}
+
+
+def test_rpd_schema_3(tmp_path):
+    newer = """CREATE TABLE rocpd_ustring (id, string); INSERT INTO rocpd_ustring VALUES (5, 'loss');
+        ALTER TABLE rocpd_api ADD domain_id; INSERT INTO rocpd_string VALUES (20, 'torch'), (21, 'mm');
+        INSERT INTO rocpd_api VALUES (9, 5, 5, 105, 135, 21, 1, 20)"""
+    query = "SELECT name, kind FROM slices WHERE kind IN ('range', 'operator')"
+    path = create(tmp_path / "x.rpd", "rpd", newer)
+    assert sql(path, query) == [("loss", "range"), ("mm", "operator")]
+
+
 def test_nsys_gpu_metrics_of_older_exports(tmp_path):
     older = """DROP TABLE GPU_METRICS; CREATE TABLE GENERIC_EVENTS (timestamp, typeId, data);
         INSERT INTO GENERIC_EVENTS VALUES (5, 1, '{"SM Active": "62"}'), (6, 2, '{"irq": 1}')"""

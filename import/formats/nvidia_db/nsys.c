@@ -142,16 +142,17 @@ enum nvtx_type {
 
 static void read_nvtx(struct activity *a)
 {
-    enum { START, END, THREAD, TYPE, TEXT, TEXT_ID };
-    foreign_db_select(a->db, "NVTX_EVENTS", "start end globalTid eventType text textId");
+    enum { START, END, THREAD, TYPE, TEXT, TEXT_ID, END_THREAD };
+    foreign_db_select(a->db, "NVTX_EVENTS",
+                      "start end globalTid eventType text textId endGlobalTid");
     for (const struct foreign_cell *row; (row = foreign_db_next(a->db));) {
         struct str text = row[TEXT].text.len ? row[TEXT].text : activity_string(a, row[TEXT_ID]);
         int64_t type = row[TYPE].number.value;
         bool is_mark = type == NVTX_MARK || type == NVTXT_MARK;
-        bool is_async = type == NVTX_START_END || type == NVTXT_START_END;
+        bool is_start_end = type == NVTX_START_END || type == NVTXT_START_END;
         if (type == NVTX_THREAD_NAME)
             builder_name_track(a->b, thread_of(a, row[THREAD]), text);
-        if (!is_mark && !is_async && type != NVTX_PUSH_POP && type != NVTXT_PUSH_POP)
+        if (!is_mark && !is_start_end && type != NVTX_PUSH_POP && type != NVTXT_PUSH_POP)
             continue; /* the others name categories, domains and resources */
 
         struct frame frame = gpu_range_frame(text, STR("nvtx"));
@@ -159,7 +160,9 @@ static void read_nvtx(struct activity *a)
                               .ts_ns = row[START].number.value,
                               .frame = builder_frame(a->b, &frame),
                               .args = gpu_range_args(a->b, text)};
-        if (is_async)
+        /* As in nsys, a range that ends where it began owns that thread's launches. */
+        if (is_start_end && row[END_THREAD].number.known &&
+            row[END_THREAD].number.value != row[THREAD].number.value)
             range.track = builder_track(
                 a->b, &(struct track){.kind = TRACK_ASYNC,
                                       .pid = known(global_pid(row[THREAD].number.value)),

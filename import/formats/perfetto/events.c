@@ -10,6 +10,7 @@ enum {
     FIELD_TYPE = 9,
     FIELD_NAME_ID = 10,
     FIELD_TRACK = 11,
+    FIELD_EXTRA_COUNTERS = 12,
     FIELD_ABSOLUTE_US = 16,
     FIELD_CATEGORY = 22,
     FIELD_NAME = 23,
@@ -60,6 +61,9 @@ static bool parse(struct trace *t, struct sequence *s, struct str message, struc
             p->event.value = (double)(int64_t)field.value;
         else if (field.number == FIELD_REAL)
             p->event.value = protobuf_real(&field);
+        else if (field.number == FIELD_EXTRA_COUNTERS)
+            builder_note(t->b, NOTE_SKIPPED, t->at,
+                         "counter values attached to events (thread time) were left out");
         else if (field.number == FIELD_LEGACY)
             p->legacy = field.bytes;
         else if (field.number == FIELD_DELTA_US)

@@ -7,7 +7,7 @@
 #include "import/readers/foreign_db.h"
 #include "import/readers/gpu_names.h"
 
-enum { EVENT_STACK, EVENT_CATEGORY, EVENT_MESSAGE };
+enum { EVENT_STACK, EVENT_CATEGORY };
 enum { AGENT_TYPE, AGENT_INDEX };
 enum { SYMBOL_NAME, SYMBOL_REGISTERS };
 
@@ -79,10 +79,21 @@ static int64_t system_id(const struct foreign_lookup *ids, struct foreign_cell r
     return id.known ? id.value : reference.number.value;
 }
 
+/* A range's text is in its event's JSON. */
+static const struct foreign_lookup *load_messages(struct process *p)
+{
+    foreign_db_query(p->db,
+                     "SELECT id, extdata ->> 'message' FROM \"%w\""
+                     " WHERE extdata <> '{}' AND json_valid(extdata)",
+                     table(p, "event"));
+    return foreign_db_keep(p->db);
+}
+
 static void read_regions(struct process *p)
 {
     enum { START, END, PID, TID, NAME, EVENT };
     struct id_map calls = {0};
+    const struct foreign_lookup *messages = load_messages(p);
     foreign_db_select(p->db, table(p, "region"), "start end pid tid name_id event_id");
     for (const struct foreign_cell *row; (row = foreign_db_next(p->db));) {
         struct slice slice = {.track = builder_thread(p->b, system_id(p->pids, row[PID]),
@@ -93,7 +104,8 @@ static void read_regions(struct process *p)
         struct str category = foreign_find(p->strings, event[EVENT_CATEGORY].number)->text;
         struct str name = foreign_find(p->strings, row[NAME].number)->text;
         if (str_starts(category, "MARKER")) {
-            struct str text = event[EVENT_MESSAGE].text.len ? event[EVENT_MESSAGE].text : name;
+            struct str text = foreign_find(messages, row[EVENT].number)->text;
+            text = text.len ? text : name;
             struct frame frame = gpu_range_frame(text, STR("roctx"));
             slice.frame = builder_frame(p->b, &frame);
             slice.args = gpu_range_args(p->b, text);
@@ -212,11 +224,7 @@ static void read_process(struct process *p)
     p->agents = foreign_db_load(p->db, table(p, "info_agent"), "id type type_index");
     p->symbols = foreign_db_load(p->db, table(p, "info_kernel_symbol"),
                                  "id display_name|kernel_name arch_vgpr_count");
-    foreign_db_query(p->db,
-                     "SELECT id, stack_id, category_id, CASE WHEN extdata <> '{}' AND"
-                     " json_valid(extdata) THEN extdata ->> 'message' END FROM \"%w\"",
-                     table(p, "event"));
-    p->events = foreign_db_keep(p->db);
+    p->events = foreign_db_load(p->db, table(p, "event"), "id stack_id category_id");
     read_machine(p);
     read_devices(p);
     read_regions(p);

@@ -16,12 +16,12 @@ static struct str text_of(const struct foreign_lookup *strings, struct foreign_c
 
 static void read_calls(const struct trace *t)
 {
-    enum { START, END, ID, PID, TID, NAME, ARGUMENTS };
+    enum { START, END, ID, PID, TID, NAME, ARGUMENTS, DOMAIN };
     /* Schema 3 moved the texts that seldom repeat into a table of their own. */
     const struct foreign_lookup *texts = foreign_db_has(t->db, "rocpd_ustring", "string")
                                              ? foreign_db_load(t->db, "rocpd_ustring", "id string")
                                              : t->strings;
-    foreign_db_select(t->db, "rocpd_api", "start end id pid tid apiName_id args_id");
+    foreign_db_select(t->db, "rocpd_api", "start end id pid tid apiName_id args_id domain_id");
     for (const struct foreign_cell *row; (row = foreign_db_next(t->db));) {
         struct str name = text_of(t->strings, row[NAME]);
         struct slice slice = {
@@ -31,6 +31,8 @@ static void read_calls(const struct trace *t)
         if (str_is(name, "UserMarker")) {
             frame = gpu_range_frame(text_of(texts, row[ARGUMENTS]), STR("roctx"));
             slice.args = gpu_range_args(t->b, text_of(texts, row[ARGUMENTS]));
+        } else if (str_is(text_of(t->strings, row[DOMAIN]), "torch")) {
+            frame = (struct frame){.name = name, .kind = FRAME_OPERATOR, .category = STR("torch")};
         } else if (str_ends(name, "::writeRows") || str_is(name, "hcc_activity_callback")) {
             frame = (struct frame){.name = name, .kind = FRAME_OVERHEAD};
         }
@@ -107,6 +109,7 @@ static void read_trace(struct foreign_db *db, struct builder *b)
     read_launch_details(&t);
     read_operations(&t);
     read_monitor(&t);
+    foreign_db_note_unread(db, "op_id");
 }
 
 static enum match probe(struct input *in)
