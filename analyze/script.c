@@ -3,6 +3,8 @@
 #include "analyze/functions/functions.h"
 #include "analyze/scope/state.h"
 
+enum { MAX_SMALL_LIMIT = 10000 };
+
 struct cursor {
     struct rows rows;
     struct scope *scope;
@@ -139,6 +141,21 @@ static bool note_temporary_schema(struct cursor *c, struct error *err)
                        "SELECT coalesce(max(rowid), 0) FROM sqlite_temp_master");
 }
 
+/* With a small LIMIT, SQLite keeps the best rows instead of sorting all. A statement that does not
+ * take one, because it has its own, stays as it is. */
+static void add_limit(struct cursor *c)
+{
+    struct str text = str_trim(str_from(sqlite3_sql(c->statement)));
+    if (!c->script.limit || c->script.limit > MAX_SMALL_LIMIT || !str_cut_suffix(&text, ";"))
+        return;
+    sqlite3_stmt *limited = sql_prepare(c->scope->db, &(struct error){0}, "%.*s\nLIMIT %d",
+                                        STR_ARG(text), (int)c->script.limit);
+    if (limited) {
+        sqlite3_finalize(c->statement);
+        c->statement = limited;
+    }
+}
+
 /* Runs all statements but the last, which is left prepared. */
 static bool run_statements(struct cursor *c, struct error *err)
 {
@@ -151,6 +168,8 @@ static bool run_statements(struct cursor *c, struct error *err)
         if (sqlite3_prepare_v2(db, start, (int)rest.len, &c->statement, &tail) != SQLITE_OK)
             return fail_at(c, start + MAX(sqlite3_error_offset(db), 0), err);
         rest = from_next_statement(str_skip(rest, (size_t)(tail - start)));
+        if (!rest.len && !c->script.untrusted)
+            add_limit(c);
         if (!bind_values(c, err) ||
             (!sqlite3_stmt_readonly(c->statement) && !note_temporary_schema(c, err)))
             return false;
@@ -240,7 +259,6 @@ static void close_cursor(struct rows *rows)
 {
     struct cursor *c = (struct cursor *)rows;
     sqlite3_finalize(c->statement);
-    c->scope->row_limit = 0;
     if (c->script.untrusted)
         sqlite3_set_authorizer(c->scope->db, NULL, NULL);
     if (c->temporary_before.known)
@@ -255,7 +273,6 @@ static bool start(struct cursor *c, struct error *err)
     if (script->prelude && script->prelude[0] &&
         !(note_temporary_schema(c, err) && sql_run(c->scope->db, err, "%s", script->prelude)))
         return false;
-    c->scope->row_limit = script->limit;
     if (script->untrusted)
         sqlite3_set_authorizer(c->scope->db, authorize, NULL);
     return run_statements(c, err) && check_parameters_used(c, err);

@@ -8,7 +8,7 @@ struct script {
     struct analyzer *analyzer; /* taken over, also on failure */
     const struct parameter *parameters;
     const char *prelude; /* statements of ours to run first; may be NULL */
-    size_t limit;        /* for row_limit(); 0 is all */
+    size_t limit;        /* no more rows will be read; 0 is all */
     bool untrusted;      /* it may read, and make temporary tables, and nothing else */
     bool skipped;        /* only the header's columns are wanted, and no row */
 };

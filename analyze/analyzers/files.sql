@@ -10,5 +10,4 @@ SELECT coalesce(frame_file(g.frame), '[unknown]') AS file,
        metric_value(g.self) AS self, metric_share(g.self) AS self_pct,
        metric_value(g.total) AS total, metric_share(g.total) AS total_pct
 FROM group_totals('file') AS g
-ORDER BY g.self DESC, g.total DESC, 1
-LIMIT row_limit();
+ORDER BY g.self DESC, g.total DESC, 1;

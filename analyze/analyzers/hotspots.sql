@@ -12,5 +12,4 @@ SELECT function_name(f.function) AS function, function_module(f.function) AS mod
        metric_value(f.self) AS self, metric_share(f.self) AS self_pct,
        metric_value(f.total) AS total, metric_share(f.total) AS total_pct, f.calls
 FROM scope_function AS f
-ORDER BY f.self DESC, f.total DESC, 1, 2
-LIMIT row_limit();
+ORDER BY f.self DESC, f.total DESC, 1, 2;

@@ -14,5 +14,4 @@ SELECT frame_file(g.frame) AS file, frame_line(g.frame) AS line, frame_name(g.fr
        metric_value(g.total) AS total, metric_share(g.total) AS total_pct
 FROM group_totals('line') AS g
 WHERE :function IS NULL OR frame_function(g.frame) IN (SELECT function FROM functions_named(:function))
-ORDER BY g.self DESC, g.total DESC, 1, 2, 3
-LIMIT row_limit();
+ORDER BY g.self DESC, g.total DESC, 1, 2, 3;

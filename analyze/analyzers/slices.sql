@@ -22,5 +22,4 @@ SELECT function_name(g.key1) AS name, frame_category(g.min3) AS category,
        g.p99 AS p99_ns, g.min AS min_ns, g.max AS max_ns, g.stddev AS stddev_ns
 FROM grouped((SELECT pack(frame_function(frame), track_kind = 'queue', dur_ns, self_ns, frame)
               FROM scope_slice), 2) AS g
-ORDER BY total_ns DESC, name, side
-LIMIT row_limit();
+ORDER BY total_ns DESC, name, side;

@@ -16,12 +16,6 @@ static struct cell last(const struct function_call *c)
     return cell_integer(c->scope->base + RUN_LAST_ID);
 }
 
-static struct cell row_limit(const struct function_call *c)
-{
-    size_t limit = c->scope->row_limit;
-    return cell_integer(limit && limit <= INT64_MAX ? (int64_t)limit : -1);
-}
-
 static struct cell is_filtered(const struct function_call *c)
 {
     return cell_integer(!filter_is_empty(c->scope->filter));
@@ -145,7 +139,6 @@ void selection_functions_register(sqlite3 *db, struct scope *scope)
     static const struct scalar_function functions[] = {
         {"scope_base", 0, base},
         {"scope_last", 0, last},
-        {"row_limit", 0, row_limit},
         {"scope_is_filtered", 0, is_filtered},
         {"scope_is_timed", 0, is_timed},
         {"scope_start", 0, start},

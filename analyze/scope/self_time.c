@@ -100,6 +100,32 @@ void self_time_walk_free(struct self_time_walk *walk)
     free(walk);
 }
 
+struct cover {
+    self_time_visitor *visit;
+    void *context;
+    int64_t until_ns;
+};
+
+static void cover_slice(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct cover *cover = context;
+    int64_t ts_ns = sqlite3_value_int64(cells[0]), dur_ns = sqlite3_value_int64(cells[1]), end_ns;
+    if (dur_ns <= 0 || __builtin_add_overflow(ts_ns, dur_ns, &end_ns) || end_ns <= cover->until_ns)
+        return;
+    ts_ns = MAX(ts_ns, cover->until_ns);
+    cover->until_ns = end_ns;
+    cover->visit(cover->context, &(struct self_time){.ts_ns = ts_ns, .dur_ns = end_ns - ts_ns});
+}
+
+void self_time_cover_track(struct scope *scope, uint32_t track, self_time_visitor *visit,
+                           void *context)
+{
+    const struct scope_track *t = &scope_tracks(scope)->all.items[track];
+    scope_scan_range(scope, "slice", "ts_ns, dur_ns", NULL, t->first_slice, t->last_slice,
+                     cover_slice, &(struct cover){visit, context, INT64_MIN});
+}
+
 struct slice_selves {
     VEC(int64_t) ns; /* by slice */
 };

@@ -20,6 +20,10 @@ void self_time_walk_track(struct self_time_walk *walk, uint32_t track, self_time
                           void *context);
 void self_time_walk_free(struct self_time_walk *walk);
 
+/* The same time in fewer pieces, at half the cost: without stacks, and whatever the filters. */
+void self_time_cover_track(struct scope *scope, uint32_t track, self_time_visitor *visit,
+                           void *context);
+
 /* Clipped to the time filter, and with the time of the hidden slices inside it. */
 int64_t scope_slice_self(struct scope *scope, int64_t slice, int64_t stored_self_ns);
 

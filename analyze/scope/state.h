@@ -12,7 +12,6 @@ struct scope {
     struct error failure;
     struct intern remarks;
     uint32_t remarks_given;
-    size_t row_limit; /* of the script that is running; 0 is all */
 
     int64_t run, base;
     struct maybe start_ns, end_ns;

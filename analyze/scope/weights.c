@@ -116,8 +116,8 @@ static bool kind_feeds(enum track_kind kind, const struct scope_metric *metric)
            (kind == TRACK_QUEUE && str_starts(name, METRIC_GPU_TIME));
 }
 
-void scope_each_event(struct scope *scope, const struct scope_metric *metric,
-                      weighted_visitor *visit, void *context)
+static void read_events(struct scope *scope, const struct scope_metric *metric, bool by_stack,
+                        weighted_visitor *visit, void *context)
 {
     struct reader r = reader_of(scope, metric, visit, context);
     scope_scan(scope, "sample", "track, stack, value, count, calls, ts_ns", r.of_metric,
@@ -133,11 +133,20 @@ void scope_each_event(struct scope *scope, const struct scope_metric *metric,
         if (t->kind == TRACK_QUEUE)
             scope_scan_range(scope, "gpu_op", "launch_track, stack, ts_ns, dur_ns, launch_ts_ns",
                              NULL, t->first_gpu_op, t->last_gpu_op, read_gpu_op, &r);
-        else
+        else if (by_stack)
             self_time_walk_track(walk, r.track, read_self_time, &r);
+        else
+            self_time_cover_track(scope, r.track, read_self_time, &r);
     }
     self_time_walk_free(walk);
     free(r.has_weight);
+}
+
+void scope_each_event(struct scope *scope, const struct scope_metric *metric,
+                      weighted_visitor *visit, void *context)
+{
+    bool by_stack = filter_changes_stacks(scope->filter) || filter_is_timed(scope->filter);
+    read_events(scope, metric, by_stack, visit, context);
 }
 
 struct roll_up {
@@ -171,7 +180,7 @@ void scope_each_weight(struct scope *scope, const struct scope_metric *metric,
         return;
     }
     struct roll_up sums = {0};
-    scope_each_event(scope, metric, roll_up_event, &sums);
+    read_events(scope, metric, true, roll_up_event, &sums);
     VEC_FOR (row, &sums.all)
         visit(context, row);
     id_map_free(&sums.track_pairs);

@@ -18,7 +18,8 @@ typedef void weighted_visitor(void *context, const struct weighted *weighted);
 /* Once for each track, launching track and stack. */
 void scope_each_weight(struct scope *scope, const struct scope_metric *metric,
                        weighted_visitor *visit, void *context);
-/* Each timed sample and GPU operation, and each piece of a slice's self time. */
+/* Each timed sample and GPU operation, and the time that slices cover, by track. It tells when the
+ * weight fell; `stack` and the calls may be left out. */
 void scope_each_event(struct scope *scope, const struct scope_metric *metric,
                       weighted_visitor *visit, void *context);
 
