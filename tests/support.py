@@ -1,9 +1,12 @@
 """Runs the program as a user would, for every test."""
 
+import contextlib
 import csv
 import io
 import json
 import os
+import random
+import sqlite3
 import subprocess
 from pathlib import Path
 
@@ -80,3 +83,24 @@ def expected(folder):
     path = CORPUS / folder / "EXPECTED.tsv"
     text = path.read_text(errors="replace") if path.exists() else ""
     return list(csv.DictReader(io.StringIO(text), delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def dump(database):
+    """Every row of every table, read without tracelite: {table: rows}."""
+    with contextlib.closing(sqlite3.connect(database)) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        tables = db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        return {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for (name,) in tables}
+
+
+def busy_trace(path, launches, seed=1):
+    """A PyTorch trace of operators that each launch one kernel."""
+    rng, events = random.Random(seed), []
+    for i in range(launches):
+        ts, kind = i * 100 + rng.randrange(20_000) / 1000, rng.randrange(5)
+        events += [
+            event(f"aten::op{kind}", ts, 60, **{"External id": i}),
+            event("cudaLaunchKernel", ts + 5, 10 + kind, "cuda_runtime", correlation=i),
+            kernel(f"kernel{kind}", ts + 30, rng.randrange(1, 50_000) / 1000, correlation=i),
+        ]
+    return write_trace(path, events)

@@ -262,8 +262,7 @@ static bool add_column(struct folded *f, const char *name, bool is_last, const c
     while (style.decimals &&
            style.absolute_sum * (double)number_power_of_ten(style.decimals) > 1e18)
         style.decimals--;
-    struct metric metric = {str_from(name), style.decimals ? UNIT_COUNT : UNIT_SAMPLES,
-                            style.decimals, .preferred = is_last};
+    struct metric metric = {str_from(name), UNIT_SAMPLES, style.decimals, .preferred = is_last};
     if (f->in_microseconds)
         metric = (struct metric){STR("time"), UNIT_NS};
     struct sample sample = {.metric = builder_metric(f->b, &metric)};
@@ -276,7 +275,7 @@ static bool add_column(struct folded *f, const char *name, bool is_last, const c
         sample.stack = line->leaf.len
                            ? builder_stack(f->b, line->caller, frame_named(f, line->leaf))
                            : line->caller;
-        sample.count = metric.unit == UNIT_SAMPLES ? MAX(sample.value, 0) : 0;
+        sample.count = metric.unit == UNIT_SAMPLES && !style.decimals ? MAX(sample.value, 0) : 0;
         builder_sample(f->b, &sample);
     }
     return true;
