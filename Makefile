@@ -33,7 +33,8 @@ all: $(PROGRAM)
 include $(sort $(wildcard make/*.mk))
 
 $(PROGRAM): $(call objects,$(CLI_SOURCES)) $(LIBRARY)
-	$(LINK) -o $@ $^ $(LDLIBS)
+	@echo "  LD $@"
+	@$(LINK) -o $@ $^ $(LDLIBS)
 
 $(LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(BUILD)/obj/embedded_files.o $(BUILD)/file-list
 	@rm -f $@

@@ -72,20 +72,26 @@ static void point_to_device_time(const struct analysis *analysis)
         }
 }
 
-bool analysis_open_keeping(struct analysis *analysis, const struct invocation *call,
-                           struct words operands, enum keep keep, struct error *err)
+bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
+                       struct words operands, struct source_needs needs, struct error *err)
 {
     *analysis = (struct analysis){.call = call, .filter = analysis_filter(call, err)};
-    if (!analysis->filter ||
-        !source_open_for(
-            &analysis->source, call, operands,
-            (struct source_needs){keep | query_filter_needs(analysis->filter), .latest_only = true},
-            err))
+    if (!analysis->filter)
+        return false;
+    needs.keep |= query_filter_needs(analysis->filter);
+    if (!source_open_for(&analysis->source, call, operands, needs, err))
         return false;
     analysis->query = query_open(analysis->source.db, source_latest_run(&analysis->source),
                                  analysis->filter, err);
     return analysis->query &&
            query_select_metric(analysis->query, call_text(call, "metric", NULL), err);
+}
+
+bool analysis_open_keeping(struct analysis *analysis, const struct invocation *call,
+                           struct words operands, enum keep keep, struct error *err)
+{
+    return analysis_open_for(analysis, call, operands,
+                             (struct source_needs){keep, .latest_only = true}, err);
 }
 
 bool analysis_open(struct analysis *analysis, const struct invocation *call, struct words operands,

@@ -21,6 +21,9 @@ bool analysis_open(struct analysis *analysis, const struct invocation *call, str
 /* The same, for a command that reads the run itself. The filter's needs are added. */
 bool analysis_open_keeping(struct analysis *analysis, const struct invocation *call,
                            struct words operands, enum keep keep, struct error *err);
+/* The same, for a command that may read other runs than the latest. */
+bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
+                       struct words operands, struct source_needs needs, struct error *err);
 /* Also shows the query's remarks. */
 void analysis_close(struct analysis *analysis);
 

@@ -63,7 +63,8 @@ static bool write_site(const struct invocation *call, const struct run_page_opti
     struct analysis analysis;
     struct buffer settings = {0};
     describe_settings(&settings, call);
-    bool ok = analysis_open(&analysis, call, call_operands(call), NULL, err);
+    bool ok = analysis_open_for(&analysis, call, call_operands(call),
+                                (struct source_needs){KEEP_ALL}, err);
     struct site site = {
         .folder = call_text(call, "site", NULL),
         .title = str_file_name(str_from(call_operands(call).items[0])).ptr,

@@ -11,7 +11,8 @@ static enum exit_status run(const struct invocation *call, struct error *err)
     struct analyzer *header = analyzer_parse(origin, sql, err);
     const struct parameter *parameters = header ? parameters_read(call, header, err) : NULL;
     struct analysis analysis = {0};
-    bool ok = parameters && analysis_open(&analysis, call, operands, NULL, err);
+    bool ok = parameters &&
+              analysis_open_for(&analysis, call, operands, (struct source_needs){KEEP_ALL}, err);
     if (ok) {
         const struct source *source = &analysis.source;
         query_show_runs(analysis.query, source->runs.items, source->picked ? source->runs.len : 0);

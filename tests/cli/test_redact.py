@@ -38,7 +38,7 @@ def test_an_archive_holds_nothing_private_and_the_source_is_untouched(db, tmp_pa
     assert dump(db) == before
     assert sql(tmp_path / "shared.db", "SELECT args FROM slices WHERE args NOTNULL") == [
         ('{"file":"x.bin","to":"redacted:80"}',),
-        ('{"win":"y.bin","lines":"a\\nb"}',),
+        ('{"win":"y.bin","lines":"a\\u000ab"}',),
     ]
 
 

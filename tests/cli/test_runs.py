@@ -101,7 +101,7 @@ def test_a_folder_is_one_run_and_its_other_files_are_noted(tmp_path):
     write(tmp_path / "job/README", "Recorded on Tuesday.\n")
     assert hotspots(tmp_path / "job")["work"] == (7, 7)
     assert notes(tmp_path / "job") == {"skipped": 1}
-    assert "an input" in refusal("flame", tmp_path / "job", "-o", tmp_path / "job/a.folded")
+    assert "an input" in refusal("hotspots", tmp_path / "job", "-o", tmp_path / "job/a.folded")
 
 
 def test_rename_label_and_remove(db):

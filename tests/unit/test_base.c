@@ -56,7 +56,7 @@ static void names_are_demangled(void **state)
         {"_Z5saxpyPf.kd", "saxpy(float*)"},
         {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
         {"_$LT$T$u20$as$u20$core..Eq$GT$::eq::h0123456789abcdef", "<T as core::Eq>::eq"},
-        {"_Zoo", "_Zoo"},
+        {"_Zebra", "_Zebra"},
     };
     struct buffer scratch = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
