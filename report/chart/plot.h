@@ -13,6 +13,7 @@ struct plot {
     struct drawing *drawing;
     struct box area; /* inside the axes */
     struct scale x, y;
+    double row_height; /* what the marks of a row have, on a named y axis */
 };
 
 /* series.c */

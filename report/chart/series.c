@@ -231,7 +231,7 @@ static void add_share_label(struct plot *plot, const struct placed *bar)
 
 static void add_bar(struct plot *plot, const struct placed *bar)
 {
-    drawing_add_box(plot->drawing, thinned(bar->box, bar->box.height * 0.72), bar->pen,
+    drawing_add_box(plot->drawing, thinned(bar->box, fmax(13, bar->box.height * 0.72)), bar->pen,
                     tooltip(plot, bar));
     if (plot->chart->x.unit == UNIT_PERCENT && plot->chart->series.len > 1)
         add_share_label(plot, bar);
@@ -288,8 +288,7 @@ static struct box place(const struct plot *plot, struct extent extent, size_t la
     double bottom = scale_place(&plot->y, extent.bottom), top = scale_place(&plot->y, extent.top);
     struct box box = {fmin(left, right), fmin(top, bottom), fabs(right - left), fabs(top - bottom)};
     if (plot->chart->y.names.len) {
-        double row = plot->area.height / (double)plot->chart->y.names.len;
-        double used = lanes > 1 ? row * 0.7 : row;
+        double used = plot->row_height * (lanes > 1 ? 0.7 : 1);
         box.height = used / (double)lanes;
         box.y += box.height * (double)lane - used / 2;
     }

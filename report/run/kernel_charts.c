@@ -47,7 +47,7 @@ struct chart *kernel_times_chart(struct results *results, size_t rows)
                             median, add_kernel_row(chart, kernels, row, rows),
                             table_real(kernels, row, "min_ns"), table_real(kernels, row, "max_ns"),
                             median, fmax(median, table_real(kernels, row, "p95_ns")),
-                            .label = calls > 0 ? arena_printf(&chart->arena, "%s ×",
+                            .label = calls > 0 ? arena_printf(&chart->arena, "%s×",
                                                               unit_format(calls, UNIT_COUNT).text)
                                                : NULL});
     }
