@@ -206,6 +206,21 @@ void scope_remark_unmatched(struct scope *scope, enum filter_kind kind, const st
     scope_remark(scope, "--%s %s matches no %s", filter_kind_name(kind), choice->text, things);
 }
 
+uint32_t scope_remark_count(const struct scope *scope)
+{
+    return intern_count(&scope->remarks);
+}
+
+void scope_retract_remarks(struct scope *scope, uint32_t count)
+{
+    struct intern kept = {0};
+    for (uint32_t id = 1; id <= MIN(count, intern_count(&scope->remarks)); id++)
+        intern_add(&kept, intern_key(&scope->remarks, id), NULL);
+    intern_free(&scope->remarks);
+    scope->remarks = kept;
+    scope->remarks_given = MIN(scope->remarks_given, count);
+}
+
 const char *scope_next_remark(struct scope *scope)
 {
     return scope->remarks_given < intern_count(&scope->remarks)

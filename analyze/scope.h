@@ -42,3 +42,6 @@ bool scope_failed(const struct scope *scope, struct error *err);
 void scope_remark(struct scope *scope, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 const char *scope_next_remark(struct scope *scope);
+uint32_t scope_remark_count(const struct scope *scope);
+/* Takes back all but the first `count`, as if they had not been made. */
+void scope_retract_remarks(struct scope *scope, uint32_t count);

@@ -258,7 +258,8 @@ static const struct {
 
 struct document *run_document(struct query *q, struct error *err)
 {
-    struct report report = {document_new(), {q, err, .top_rows = DEVICE_TABLE}};
+    struct report report = {document_new(),
+                            {q, err, .top_rows = DEVICE_TABLE, .silent_if_empty = true}};
     run_summary_fill(report.document, &report.results);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         document_begin_section(report.document, sections[i].id, sections[i].title);

@@ -56,14 +56,14 @@ static bool read_request(const struct invocation *call, struct request *request,
 static bool explain_no_data(struct query *q, const struct request *request, const char *source,
                             struct error *err)
 {
-    /* An analyzer that lacks its data says what to record instead. */
+    /* An analyzer that lacks its data ends by remarking what to record instead. */
     const char *analyzer = request->named->analyzer, *remark = NULL;
-    if (!query_can_run(q, analyzer)) {
+    if (!query_can_run(q, analyzer))
         rows_close(query_rows(q, analyzer, NULL, err));
-        remark = query_next_remark(q);
-    }
-    return error_in(err, source, "nothing to draw: %s",
-                    remark ? remark : "the run has no data for this chart, under these filters");
+    for (const char *next; (next = query_next_remark(q));)
+        remark = next;
+    return error_in(err, source, "%s",
+                    remark ? remark : "the run has nothing for this chart to show");
 }
 
 static bool save_chart(const struct invocation *call, const struct request *request,

@@ -87,7 +87,7 @@ static enum exit_status run(const struct invocation *call, struct error *err)
     struct flame *flame = NULL;
     bool ok = false;
     if (!read_request(call, &request, err) ||
-        !analysis_open_keeping(&analysis, call, call_operands(call), KEEP_STACKS, err) ||
+        !analysis_open(&analysis, call, call_operands(call), "top-down", err) ||
         !(flame = flame_of_run(analysis.query, call_has(call, "reverse"), request.min_share, err)))
         goto out;
     if (flame_is_empty(flame))

@@ -18,9 +18,13 @@ static const struct table *find_or_run(struct results *results, const char *anal
             return result->table;
     if (error_is_set(results->err) || !query_can_run(results->query, analyzer))
         return &nothing;
+    struct scope *scope = query_scope(results->query);
+    uint32_t remarks = scope_remark_count(scope);
     struct table *table = query_table(results->query, analyzer, parameters, limit, results->err);
     if (!table)
         return &nothing;
+    if (!table->n_rows && results->silent_if_empty)
+        scope_retract_remarks(scope, remarks);
     VEC_PUSH(&results->cache, (struct result){analyzer, str_dup(metric), limit, table});
     return table;
 }

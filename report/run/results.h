@@ -7,9 +7,10 @@
 struct results {
     struct query *query;
     struct error *err;
-    size_t top_rows;     /* how many of a ranking are read */
-    const char *kernel;  /* whose run times the histogram shows; NULL for all */
-    const char *counter; /* a pattern for the counters that are drawn; NULL for all */
+    size_t top_rows;      /* how many of a ranking are read */
+    const char *kernel;   /* whose run times the histogram shows; NULL for all */
+    const char *counter;  /* a pattern for the counters that are drawn; NULL for all */
+    bool silent_if_empty; /* an analyzer without rows does not remark on why */
     VEC(struct result) cache;
 };
 

@@ -34,9 +34,21 @@
     const name = tooltip.slice(0, tooltip.split("\n")[0].lastIndexOf(" ("));
     const { d, x, w } = element.dataset;
     const y = Number(rect.getAttribute("y"));
-    return { element, rect, label, name, tooltip, depth: Number(d), start: Number(x), width: Number(w), y };
+    return {
+      element,
+      rect,
+      label,
+      name,
+      tooltip,
+      depth: Number(d),
+      start: Number(x),
+      width: Number(w),
+      y,
+    };
   });
-  const indexOf = new Map(frames.map((frame, index) => [/** @type {Element} */ (frame.element), index]));
+  const indexOf = new Map(
+    frames.map((frame, index) => [/** @type {Element} */ (frame.element), index]),
+  );
   const rowHeight = Number(frames[0].rect.getAttribute("height"));
   let zoomed = 0;
 
@@ -45,7 +57,8 @@
    * @param {Record<string, string | number>} attributes
    */
   function set(element, attributes) {
-    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+    for (const [name, value] of Object.entries(attributes))
+      element.setAttribute(name, String(value));
     return element;
   }
 
@@ -54,15 +67,25 @@
    * @param {string} tag
    * @param {Record<string, string | number>} attributes
    */
-  const add = (parent, tag, attributes) => parent.appendChild(set(document.createElementNS(SVG, tag), attributes));
+  const add = (parent, tag, attributes) =>
+    parent.appendChild(set(document.createElementNS(SVG, tag), attributes));
 
   const details = add(root, "text", { id: "details", x: MARGIN, y: height - MARGIN });
   const matched = add(root, "text", { id: "matched", y: height - MARGIN });
   const reset = add(root, "text", { id: "reset", class: "button", y: 22 });
   reset.textContent = "Reset zoom";
   const searchBox = add(root, "foreignObject", { y: 6, width: SEARCH_WIDTH, height: 24 });
-  const search = /** @type {HTMLInputElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "input"));
-  searchBox.append(set(search, { id: "search", type: "search", placeholder: "Search ( / )", "aria-label": "Search" }));
+  const search = /** @type {HTMLInputElement} */ (
+    document.createElementNS("http://www.w3.org/1999/xhtml", "input")
+  );
+  searchBox.append(
+    set(search, {
+      id: "search",
+      type: "search",
+      placeholder: "Search ( / )",
+      "aria-label": "Search",
+    }),
+  );
 
   /**
    * The name in at most so many cells: first without template arguments and parameters, then
@@ -73,8 +96,11 @@
   function fit(name, cells) {
     /** @param {string} text */
     const widthOf = (text) => text.length + (text.match(/[\u2e80-\ud7ff]/g)?.length ?? 0);
-    for (const dispensable of [/(?<=\w)(<[^<>]*>|\([^()]*\))/g, /^void |^[^ (]*?(::|\/|\.(?=[A-Z]))(?=..)/]) {
-      for (let before = ""; widthOf(name) > cells && name !== before; ) {
+    for (const dispensable of [
+      /(?<=\w)(<[^<>]*>|\([^()]*\))/g,
+      /^void |^[^ (]*?(::|\/|\.(?=[A-Z]))(?=..)/,
+    ]) {
+      for (let before = ""; widthOf(name) > cells && name !== before;) {
         before = name;
         name = name.replace(dispensable, "");
       }
@@ -94,7 +120,8 @@
     const cells = Math.floor((width - 2 * LABEL_PADDING) / (fontSize * CELL_PER_FONT_SIZE));
     if (cells < 3 && !frame.label) return;
     frame.label ??= add(frame.element, "text", { y: frame.y + rowHeight / 2 + fontSize * 0.35 });
-    set(frame.label, { x: x + LABEL_PADDING }).textContent = cells < 3 ? "" : fit(frame.name, cells);
+    set(frame.label, { x: x + LABEL_PADDING }).textContent =
+      cells < 3 ? "" : fit(frame.name, cells);
   }
 
   function draw() {
@@ -118,7 +145,11 @@
         depth = frame.depth;
         place(frame, MARGIN, room);
       } else if (isInside) {
-        place(frame, MARGIN + ((frame.start - focus.start) / focus.width) * room, (frame.width / focus.width) * room);
+        place(
+          frame,
+          MARGIN + ((frame.start - focus.start) / focus.width) * room,
+          (frame.width / focus.width) * room,
+        );
       }
     }
   }
@@ -151,7 +182,8 @@
     }
     graph.classList.toggle("searching", count > 0);
     const share = `${((100 * covered) / frames[0].width).toFixed(1)}%`;
-    matched.textContent = search.value && `Matched: ${"differential" in root.dataset ? count : share}`;
+    matched.textContent =
+      search.value && `Matched: ${"differential" in root.dataset ? count : share}`;
   }
 
   // The fragment keeps the view, so that a link or a reload shows it again.
@@ -170,7 +202,8 @@
   }
 
   /** @param {Event} event */
-  const indexAt = (event) => indexOf.get(/** @type {Element} */ (event.target).closest("g") ?? root);
+  const indexAt = (event) =>
+    indexOf.get(/** @type {Element} */ (event.target).closest("g") ?? root);
 
   graph.addEventListener("click", (event) => zoom(indexAt(event) ?? 0));
   reset.addEventListener("click", () => zoom(0));
@@ -178,7 +211,9 @@
     const frame = frames[indexAt(event) ?? -1];
     const room = (Number(root.getAttribute("width")) - 150) / 6.5;
     const rest = frame?.tooltip.slice(frame.name.length).replace("\n", " · ");
-    details.textContent = frame ? fit(frame.name, Math.max(20, Math.floor(room - rest.length))) + rest : "";
+    details.textContent = frame
+      ? fit(frame.name, Math.max(20, Math.floor(room - rest.length))) + rest
+      : "";
   });
   search.addEventListener("input", () => {
     highlight();
