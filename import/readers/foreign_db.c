@@ -22,8 +22,9 @@ enum {
 #define SECONDS_PER_BYTE 4e-7
 
 struct foreign_lookup {
-    /* Keys mostly count up, and the rows for which they do need no hashing. */
-    uint64_t first_key, consecutive;
+    /* Keys mostly count up: the last rows, as far back as they do, need no hashing. */
+    uint64_t run_key;
+    uint32_t rows_before_run, run_length;
     struct id_map rows; /* the other keys to their row, from 1 */
     VEC(struct foreign_cell) cells;
     size_t width;
@@ -347,22 +348,25 @@ void foreign_db_note_unread(struct foreign_db *db, const char *time_columns)
     VEC_FREE(&unread);
 }
 
+static void add_key(struct foreign_lookup *lookup, uint64_t key)
+{
+    if (key - lookup->run_key != lookup->run_length) {
+        for (; lookup->run_length; lookup->run_length--)
+            *id_map_slot(&lookup->rows, lookup->run_key++) = ++lookup->rows_before_run;
+        lookup->run_key = key;
+    }
+    lookup->run_length++;
+}
+
 const struct foreign_lookup *foreign_db_keep(struct foreign_db *db)
 {
     struct foreign_lookup *lookup = arena_new(&db->arena, 1, sizeof *lookup);
     VEC_PUSH(&db->lookups, lookup);
     lookup->width = db->width ? (size_t)db->width - 1 : 0;
-    uint32_t count = 0;
     for (const struct foreign_cell *row; (row = foreign_db_next(db));) {
         if (!row->number.known)
             continue;
-        uint64_t key = (uint64_t)row->number.value;
-        if (!count)
-            lookup->first_key = key;
-        if (lookup->consecutive == count++ && key - lookup->first_key == lookup->consecutive)
-            lookup->consecutive++;
-        else
-            *id_map_slot(&lookup->rows, key) = count;
+        add_key(lookup, (uint64_t)row->number.value);
         for (size_t i = 1; i <= lookup->width; i++) {
             struct str text = row[i].text.len ? arena_copy(&db->arena, row[i].text) : STR("");
             VEC_PUSH(&lookup->cells, (struct foreign_cell){row[i].number, text});
@@ -381,8 +385,8 @@ const struct foreign_lookup *foreign_db_load(struct foreign_db *db, const char *
 const struct foreign_cell *foreign_find(const struct foreign_lookup *lookup, struct maybe key)
 {
     static const struct foreign_cell empty[MAX_COLUMNS];
-    uint64_t distance = (uint64_t)key.value - lookup->first_key;
-    uint64_t row = distance < lookup->consecutive ? distance + 1
-                                                  : id_map_get(&lookup->rows, (uint64_t)key.value);
+    uint64_t distance = (uint64_t)key.value - lookup->run_key;
+    uint64_t row = distance < lookup->run_length ? lookup->rows_before_run + distance + 1
+                                                 : id_map_get(&lookup->rows, (uint64_t)key.value);
     return key.known && row ? &lookup->cells.items[(row - 1) * lookup->width] : empty;
 }

@@ -68,8 +68,10 @@ def test_nsys_start_end_range_owns_launches_only_on_its_thread(tmp_path):
 
 
 def test_rpd_schema_3(tmp_path):
-    newer = """CREATE TABLE rocpd_ustring (id, string); INSERT INTO rocpd_ustring VALUES (5, 'loss');
-        ALTER TABLE rocpd_api ADD domain_id; INSERT INTO rocpd_string VALUES (20, 'torch'), (21, 'mm');
+    newer = """CREATE TABLE rocpd_ustring (id, string);
+        INSERT INTO rocpd_ustring VALUES (5, 'loss');
+        ALTER TABLE rocpd_api ADD domain_id;
+        INSERT INTO rocpd_string VALUES (20, 'torch'), (21, 'mm');
         INSERT INTO rocpd_api VALUES (9, 5, 5, 105, 135, 21, 1, 20)"""
     query = "SELECT name, kind FROM slices WHERE kind IN ('range', 'operator')"
     path = create(tmp_path / "x.rpd", "rpd", newer)
