@@ -69,7 +69,7 @@ entry (function) AS MATERIALIZED (
            WHEN 'truncated' THEN 'Let the collector end in order, and check the disk and the copy. A gate will not trust this run.'
            WHEN 'empty' THEN 'Check that the program ran, and did its work while the collector was recording.'
            END
-    FROM (SELECT *, (SELECT CASE WHEN kind = 'lost' THEN 100 * count / (count + sum(samples))
+    FROM (SELECT *, (SELECT CASE WHEN noted.kind = 'lost' THEN 100 * count / (count + sum(samples))
                                  WHEN detail LIKE 'stacks %' THEN min(100 * count / sum(samples), 100) END
                      FROM scope_metric) AS share_pct FROM noted)
     UNION ALL
