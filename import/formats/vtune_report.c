@@ -5,6 +5,7 @@
  * metric; ratios, percentages and the inclusive columns are left out. The three shapes are three
  * importers, so that reports of one result are never added together. */
 #include "base/buffer.h"
+#include "import/formats/vtune_frame.h"
 #include "import/readers/delimited.h"
 #include "import/readers/indented_tree.h"
 
@@ -131,14 +132,7 @@ static struct frame_id frame_of_row(struct report *report, struct delimited *tab
         frame.kind = FRAME_JIT;
     else if (str_starts(module, "vmlinux") || str_is_nocase(module, "ntoskrnl.exe"))
         frame.kind = FRAME_OS;
-    if (module.len)
-        frame.module = builder_module(
-            report->b, &(struct module){.path = module, .addressing = ADDRESSING_LINKED});
-    struct str digits = frame.name;
-    uint64_t address;
-    if (str_cut_prefix(&digits, "func@") && number_parse_hex(digits, &address))
-        frame.address = known((int64_t)address);
-    return builder_frame(report->b, &frame);
+    return vtune_frame(report->b, frame, module);
 }
 
 static void add_weight(struct report *report, struct metric_id metric, struct stack_id stack,

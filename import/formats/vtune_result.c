@@ -6,6 +6,7 @@
 
 #include "base/id_map.h"
 #include "base/vec.h"
+#include "import/formats/vtune_frame.h"
 #include "import/readers/foreign_db.h"
 #include "import/readers/xml.h"
 
@@ -41,16 +42,16 @@ static struct site add_frame(struct result *r, struct site caller, struct maybe 
 
     const struct foreign_cell *segment = foreign_find(r->segments, location[SEGMENT].number);
     const struct foreign_cell *line = foreign_find(r->lines, location[LINE].number);
-    struct module module = {.path = foreign_find(r->modules, segment->number)->text};
+    struct str module = foreign_find(r->modules, segment->number)->text;
     struct frame frame = {
         .name = function[0].text.len ? function[0].text : STR("[Unknown]"),
-        .module = module.path.len ? builder_module(r->b, &module) : (struct module_id){0},
-        .kind = str_is(module.path, "[Dynamic code]") ? FRAME_JIT : FRAME_CODE,
+        .kind = str_is(module, "[Dynamic code]") ? FRAME_JIT : FRAME_CODE,
         .file = foreign_find(r->files, line[0].number)->text,
         .line = (uint32_t)MAX(line[1].number.value, 0),
         .inlined = instance_type == INSTANCE_INLINED,
     };
-    return (struct site){builder_stack(r->b, caller.stack, builder_frame(r->b, &frame)), is_system};
+    return (struct site){builder_stack(r->b, caller.stack, vtune_frame(r->b, frame, module)),
+                         is_system};
 }
 
 static struct stack_id stack_of(struct result *r, struct maybe callsite)

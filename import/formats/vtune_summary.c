@@ -5,6 +5,7 @@
  * XML is not published and no sample was seen: any element that names one of the same entries, in
  * an attribute, is read, with its value from another or from its text. */
 #include "base/buffer.h"
+#include "import/formats/vtune_frame.h"
 #include "import/readers/delimited.h"
 #include "import/readers/xml.h"
 
@@ -27,10 +28,7 @@ static void add_time(struct summary_report *report, struct stack_id stack, int64
 
 static struct stack_id stack_of(struct builder *b, struct str function, struct str module)
 {
-    struct frame frame = {.name = function};
-    if (module.len)
-        frame.module = builder_module(b, &(struct module){.path = module});
-    return builder_stack(b, NO_STACK, builder_frame(b, &frame));
+    return builder_stack(b, NO_STACK, vtune_frame(b, (struct frame){.name = function}, module));
 }
 
 static void add_hotspot(struct summary_report *report, struct str function, struct str module,
