@@ -1,85 +1,107 @@
 #include "import/formats/chrome/fields.h"
 
-struct args_reading {
+#include "base/memory.h"
+
+#define FIELD(key, field)                                             \
+    {                                                                 \
+        {key, sizeof(key) - 1}, offsetof(struct chrome_fields, field) \
+    }
+
+static const struct chrome_slot unused = {NULL, offsetof(struct chrome_fields, other)};
+
+static struct chrome_slot member_slot(struct str key)
+{
+    static const struct {
+        struct str key;
+        size_t offset;
+    } fields[] = {FIELD("ph", phase),   FIELD("name", name),  FIELD("cat", category),
+                  FIELD("pid", pid),    FIELD("tid", tid),    FIELD("ts", ts),
+                  FIELD("dur", dur),    FIELD("id", id),      FIELD("id2", id2),
+                  FIELD("bp", binding), FIELD("scope", scope)};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (str_equal(key, fields[i].key))
+            return (struct chrome_slot){NULL, fields[i].offset};
+    return unused;
+}
+
+static struct chrome_slot argument_slot(const struct chrome_syntax *syntax, struct str key)
+{
+    for (size_t i = 0; i < syntax->n_arguments; i++)
+        if (str_equal(key, syntax->arguments[i].key))
+            return (struct chrome_slot){&syntax->arguments[i]};
+    return unused;
+}
+
+static void read_value(struct json *j, struct chrome_slot slot, struct chrome_fields *fields,
+                       struct chrome_values *values)
+{
+    struct str raw = json_raw(j);
+    chrome_fields_put(fields, slot, raw);
+    if (values->count < CHROME_MAX_VALUES)
+        values->all[values->count] = (struct chrome_value){slot, raw};
+    values->count++;
+}
+
+void chrome_fields_read(struct json *j, const struct chrome_syntax *syntax,
+                        struct chrome_fields *fields, struct chrome_values *values)
+{
+    chrome_fields_clear(fields);
+    values->count = 0;
+    if (!json_object(j))
+        return;
+    for (struct str key; json_member(j, &key);) {
+        if (!str_is(key, "args") || fields->args.len) {
+            read_value(j, member_slot(key), fields, values);
+            continue;
+        }
+        const char *start = j->at;
+        if (!json_object(j))
+            continue;
+        while (json_member(j, &key))
+            read_value(j, argument_slot(syntax, key), fields, values);
+        fields->args = (struct str){start, (size_t)(j->at - start)};
+    }
+}
+
+struct numbers {
     size_t n_ids;
     struct maybe begin_ns, end_ns;
 };
 
-static const struct chrome_argument *find_argument(const struct chrome_syntax *syntax,
-                                                   struct str key)
-{
-    for (size_t i = 0; i < syntax->n_arguments; i++)
-        if (str_equal(key, syntax->arguments[i].key))
-            return &syntax->arguments[i];
-    return NULL;
-}
-
 /* True if the event now holds the value, so that its shape need not. */
-static bool take_argument(const struct chrome_argument *argument, struct str raw,
-                          struct args_reading *reading, struct chrome_event *event)
+static bool take_argument(struct chrome_cut cut, struct numbers *numbers,
+                          struct chrome_event *event)
 {
     uint64_t value;
-    if (argument->use == CHROME_DERIVED)
+    if (cut.argument->use == CHROME_DERIVED)
         return true;
-    if (!number_parse_unsigned(json_unquoted(raw), &value) || value > INT64_MAX)
+    if (!number_parse_unsigned(json_unquoted(cut.value), &value) || value > INT64_MAX)
         return false;
-    if (argument->use == CHROME_BEGIN_NS || argument->use == CHROME_END_NS) {
-        *(argument->use == CHROME_END_NS ? &reading->end_ns : &reading->begin_ns) =
+    if (cut.argument->use == CHROME_BEGIN_NS || cut.argument->use == CHROME_END_NS) {
+        *(cut.argument->use == CHROME_END_NS ? &numbers->end_ns : &numbers->begin_ns) =
             known((int64_t)value);
         return true;
     }
-    if (argument->use == CHROME_CORRELATION)
+    if (cut.argument->use == CHROME_CORRELATION)
         event->correlation = known((int64_t)value);
-    if (value > UINT32_MAX || reading->n_ids == ARGS_IDS)
+    if (value > UINT32_MAX || numbers->n_ids == ARGS_IDS)
         return false;
-    event->arg_ids[reading->n_ids++] = (uint32_t)value;
+    event->arg_ids[numbers->n_ids++] = (uint32_t)value;
     return true;
 }
 
-static void read_args(struct json *j, const struct chrome_syntax *syntax,
-                      struct chrome_fields *fields, struct args_reading *reading,
-                      struct chrome_event *event)
+void chrome_fields_take_numbers(struct chrome_fields *fields, struct chrome_event *event)
 {
-    const char *start = j->at;
-    if (fields->args.len || !json_object(j))
-        return;
-    for (struct str key; json_member(j, &key);) {
-        const struct chrome_argument *argument = find_argument(syntax, key);
-        struct str raw = json_raw(j);
-        if (argument && fields->n_cuts < CHROME_MAX_CUTS &&
-            take_argument(argument, raw, reading, event))
-            fields->cuts[fields->n_cuts++] = (struct chrome_cut){argument, raw};
-    }
-    fields->args = (struct str){start, (size_t)(j->at - start)};
-}
+    struct numbers numbers = {0};
+    size_t n_taken = 0;
+    for (size_t i = 0; i < fields->n_cuts; i++)
+        if (take_argument(fields->cuts[i], &numbers, event))
+            fields->cuts[n_taken++] = fields->cuts[i];
+    fields->n_cuts = n_taken;
 
-static struct str *field_of(struct chrome_fields *fields, struct str key)
-{
-    switch (key.len) {
-    case 2:
-        return str_is(key, "ph")   ? &fields->phase
-               : str_is(key, "ts") ? &fields->ts
-               : str_is(key, "id") ? &fields->id
-               : str_is(key, "bp") ? &fields->binding
-                                   : NULL;
-    case 3:
-        return str_is(key, "cat")   ? &fields->category
-               : str_is(key, "pid") ? &fields->pid
-               : str_is(key, "tid") ? &fields->tid
-               : str_is(key, "dur") ? &fields->dur
-               : str_is(key, "id2") ? &fields->id2
-                                    : NULL;
-    default:
-        return str_is(key, "name") ? &fields->name : str_is(key, "scope") ? &fields->scope : NULL;
-    }
-}
-
-static void read_times(const struct chrome_fields *fields, const struct args_reading *reading,
-                       struct chrome_event *event)
-{
-    if (reading->begin_ns.known && reading->end_ns.known) {
-        event->ts_ns = reading->begin_ns.value;
-        event->dur_ns = known(reading->end_ns.value - reading->begin_ns.value);
+    if (numbers.begin_ns.known && numbers.end_ns.known) {
+        event->ts_ns = numbers.begin_ns.value;
+        event->dur_ns = known(numbers.end_ns.value - numbers.begin_ns.value);
         return;
     }
     if (!number_parse_scaled(json_unquoted(fields->ts), 3, &event->ts_ns))
@@ -89,23 +111,4 @@ static void read_times(const struct chrome_fields *fields, const struct args_rea
     event->dur_ns.known = number_parse_scaled(json_unquoted(fields->dur), 3, &event->dur_ns.value);
     if (!event->dur_ns.known)
         event->flaw = CHROME_UNTIMED;
-}
-
-void chrome_fields_read(struct json *j, const struct chrome_syntax *syntax,
-                        struct chrome_fields *fields, struct chrome_event *event)
-{
-    struct args_reading reading = {0};
-    memset(fields, 0, offsetof(struct chrome_fields, cuts));
-    if (!json_object(j))
-        return;
-    for (struct str key; json_member(j, &key); fields->n_members++) {
-        if (str_is(key, "args")) {
-            read_args(j, syntax, fields, &reading, event);
-            continue;
-        }
-        struct str *field = field_of(fields, key), raw = json_raw(j);
-        if (field)
-            *field = raw;
-    }
-    read_times(fields, &reading, event);
 }

@@ -32,7 +32,7 @@ static bool shape_has_args(const struct chrome_parser *parser, const struct chro
 
 static uint64_t mix(uint64_t hash, struct str raw)
 {
-    return hash * 0x9e3779b97f4a7c15U + intern_hash(json_unquoted(raw));
+    return raw.len ? hash * 0x9e3779b97f4a7c15U + intern_hash(json_unquoted(raw)) : hash;
 }
 
 /* One file may spell an id 1 and "0x1". */
@@ -56,29 +56,28 @@ static uint64_t event_id(const struct chrome_fields *fields)
                      : space + id_number(json_lookup(fields->id2, "global"));
 }
 
-static void keep_event(struct chrome_parser *parser, const struct chrome_fields *fields,
+static struct chrome_event *new_event(struct chrome_parser *parser, struct block block,
+                                      const char *start)
+{
+    static const struct chrome_event empty;
+    VEC_PUSH(&parser->events, empty);
+    VEC_LAST(&parser->events).offset = block.offset + (start - block.text.ptr);
+    return &VEC_LAST(&parser->events);
+}
+
+static void fill_event(struct chrome_parser *parser, struct chrome_fields *fields,
                        struct chrome_event *event)
 {
     char phase = chrome_fields_letter(fields->phase);
+    if (phase != 'M')
+        chrome_fields_take_numbers(fields, event);
     if (!phase)
         event->flaw = CHROME_BROKEN;
-    else if (phase == 'M' && event->flaw == CHROME_UNTIMED)
-        event->flaw = CHROME_SOUND;
-    if (event->flaw < CHROME_BROKEN) {
-        event->shape = chrome_shapes_find(&parser->shapes, fields, shape_has_args(parser, fields));
-        event->raw_args = fields->args;
-        event->id = fields->id.len || fields->id2.len ? event_id(fields) : 0;
-    }
-    parser->events.len++;
-}
-
-static struct chrome_event *next_event(struct chrome_parser *parser, struct block block,
-                                       const char *at)
-{
-    VEC_RESERVE(&parser->events, parser->events.len + 1);
-    struct chrome_event *event = &parser->events.items[parser->events.len];
-    *event = (struct chrome_event){.offset = block.offset + (at - block.text.ptr)};
-    return event;
+    if (event->flaw >= CHROME_BROKEN)
+        return;
+    event->shape = chrome_shapes_find(&parser->shapes, fields, shape_has_args(parser, fields));
+    event->raw_args = fields->args;
+    event->id = fields->id.len || fields->id2.len ? event_id(fields) : 0;
 }
 
 /* The start of the next whole event after the one that broke at `start`, or NULL. */
@@ -91,8 +90,9 @@ static const char *find_event(const struct chrome_parser *parser, struct json *j
         if (j->fault == JSON_CUT || !(start = memchr(from, '{', (size_t)(end - from))))
             return NULL;
         struct chrome_fields fields;
+        struct chrome_values values;
         json_restart(j, start, end);
-        chrome_fields_read(j, parser->syntax, &fields, &(struct chrome_event){0});
+        chrome_fields_read(j, parser->syntax, &fields, &values);
         if (!j->fault && fields.phase.len)
             return start;
     }
@@ -114,15 +114,13 @@ static const char *recover(struct chrome_parser *parser, struct json *j, struct 
                            const char *start)
 {
     const char *end = block.text.ptr + block.text.len;
-    if (j->fault != JSON_BROKEN)
+    if (j->fault && j->fault != JSON_BROKEN)
         return NULL;
     const char *next = find_event(parser, j, start, end);
     if (!next && block.is_last)
         next = find_closer(start, end);
-    if (next) {
-        next_event(parser, block, start)->flaw = CHROME_BROKEN;
-        parser->events.len++;
-    }
+    if (next)
+        new_event(parser, block, start)->flaw = CHROME_BROKEN;
     return next;
 }
 
@@ -130,20 +128,30 @@ static const char *recover(struct chrome_parser *parser, struct json *j, struct 
 static const char *parse_element(struct chrome_parser *parser, struct json *j, struct block block,
                                  const char *start)
 {
+    const char *end = block.text.ptr + block.text.len;
     struct chrome_fields fields;
-    struct chrome_event *event = next_event(parser, block, start);
-    json_restart(j, start, block.text.ptr + block.text.len);
+    struct chrome_values values;
+    const char *after = chrome_layouts_match(&parser->layouts, j, start, end, &fields);
+    if (after) {
+        fill_event(parser, &fields, new_event(parser, block, start));
+        return after;
+    }
+
+    json_restart(j, start, end);
     if (*start == '{')
-        chrome_fields_read(j, parser->syntax, &fields, event);
-    else
-        j->fault = JSON_BROKEN;
-    if (j->fault)
+        chrome_fields_read(j, parser->syntax, &fields, &values);
+    if (*start != '{' || j->fault)
         return recover(parser, j, block, start);
-    if (j->repairs && !event->flaw)
-        event->flaw = CHROME_REPAIRED;
     /* Some writers open or close the array with {}, to get their commas right. */
-    if (fields.n_members)
-        keep_event(parser, &fields, event);
+    if (!values.count)
+        return j->at;
+    struct chrome_event *event = new_event(parser, block, start);
+    if (j->repairs)
+        event->flaw = CHROME_REPAIRED;
+    else
+        chrome_layouts_learn(&parser->layouts, (struct str){start, (size_t)(j->at - start)},
+                             &fields, &values);
+    fill_event(parser, &fields, event);
     return j->at;
 }
 
@@ -188,5 +196,6 @@ size_t chrome_parser_last_boundary(struct str text)
 void chrome_parser_free(struct chrome_parser *parser)
 {
     chrome_shapes_free(&parser->shapes);
+    chrome_layouts_free(&parser->layouts);
     VEC_FREE(&parser->events);
 }

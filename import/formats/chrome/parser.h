@@ -1,6 +1,7 @@
 /* Parses a block of the array of events. It needs no builder, so each thread can have one. */
 #pragma once
 
+#include "import/formats/chrome/layouts.h"
 #include "import/formats/chrome/shapes.h"
 #include "import/readers/block_pipeline.h"
 
@@ -10,6 +11,7 @@ struct chrome_parser {
     const struct chrome_syntax *syntax;
     bool keeps_args;
     struct chrome_shapes shapes;
+    struct chrome_layouts layouts;
 
     /* Of the block parsed last. */
     VEC(struct chrome_event) events;

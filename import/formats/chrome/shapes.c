@@ -17,10 +17,8 @@ static struct str category_of(const struct chrome_fields *fields)
 /* A copy of fixed size is much faster than one of the right size. */
 static inline char *put_piece(char *out, struct str piece)
 {
-    if (piece.len > SHORT_COPY_BYTES)
-        memcpy(out, piece.ptr, piece.len);
-    else if (piece.len)
-        memcpy(out, piece.ptr, SHORT_COPY_BYTES);
+    for (size_t done = 0; done < piece.len; done += SHORT_COPY_BYTES)
+        memcpy(out + done, piece.ptr + done, SHORT_COPY_BYTES);
     out[piece.len] = '\0';
     return out + piece.len + 1;
 }
