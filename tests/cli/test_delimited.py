@@ -45,6 +45,7 @@ SAVED = {
     "thousands commas": table(with_times("1,234.5", "0.25")),
     "thousands points": table(with_times("1.234,5", "0,25"), ";"),
     "thousands spaces": table(with_times("1\u00a0234,5", "0,25"), ";"),
+    "full-width digits": table(with_times("1234\uff0e\uff15", "0.25")),
     "exponents": table(with_times("1.2345E+03", "2.5e-1")),
     "row of totals": table([HEADER, *ROWS, ["Total", "1234.75", ""]]),
     "header repeated": table([HEADER, ROWS[0], HEADER, ROWS[1]]),

@@ -135,10 +135,11 @@ static struct str plain_line(struct buffer *plain, struct str line)
             buffer_add_char(plain, ' ');
             continue;
         }
-        bool is_wide_digit =
-            line.len > 2 && str_starts(line, "\xef\xbc") && (unsigned char)line.ptr[2] - 0x90U < 10;
-        buffer_add_char(plain, (char)(is_wide_digit ? '0' + (line.ptr[2] & 0xf) : line.ptr[0]));
-        line = str_skip(line, is_wide_digit ? 3 : 1);
+        bool is_wide = line.len > 2 && str_starts(line, "\xef\xbc");
+        char narrow = (char)(is_wide ? (unsigned char)line.ptr[2] - 0x60 : 0);
+        bool is_of_number = char_is_digit(narrow) || narrow == '.';
+        buffer_add_char(plain, (char)(is_of_number ? narrow : line.ptr[0]));
+        line = str_skip(line, is_of_number ? 3 : 1);
     }
     return buffer_str(plain);
 }
