@@ -30,8 +30,8 @@ static int64_t *range_of(const struct grouping *g, size_t group, size_t value)
 
 static uint32_t find_group(struct grouping *g, size_t row)
 {
-    size_t row_size = g->rows.n_columns * sizeof(int64_t);
-    struct str key = {(const char *)g->rows.cells + row * row_size, g->n_keys * sizeof(int64_t)};
+    struct str key = {(const char *)&g->rows.cells[row * g->rows.n_columns],
+                      g->n_keys * sizeof(int64_t)};
     bool added;
     uint32_t group = intern_add(&g->keys, key, &added) - 1;
     if (added) {

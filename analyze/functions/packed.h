@@ -5,27 +5,23 @@
 
 #include <sqlite3.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 /* Stands for NULL, in packed rows and in the results of table functions. */
 #define PACKED_NULL INT64_MIN
 
-/* Borrows the blob. */
 struct packed {
-    const unsigned char *cells;
+    int64_t *cells; /* row after row */
     size_t n_rows, n_columns;
 };
 
 /* NULL, which pack() gives for no rows, is an empty table. False for anything else that pack() did
- * not make. */
+ * not make. Release the cells with free(), either way. */
 bool packed_from_value(sqlite3_value *value, struct packed *table);
 
 /* NULL for a column that the rows do not have. */
 static inline int64_t packed_cell(const struct packed *table, size_t row, size_t column)
 {
-    int64_t cell = PACKED_NULL;
-    if (column < table->n_columns)
-        memcpy(&cell, table->cells + (row * table->n_columns + column) * sizeof cell, sizeof cell);
-    return cell;
+    return column < table->n_columns ? table->cells[row * table->n_columns + column] : PACKED_NULL;
 }

@@ -7,6 +7,7 @@ struct packed_call {
     sqlite3_value **arguments;
     struct cells *rows;
     struct error *err;
+    VEC(int64_t *) unpacked; /* released with the call */
 };
 
 bool packed_call_has(const struct packed_call *call, int argument)
@@ -24,7 +25,9 @@ int64_t packed_call_integer(const struct packed_call *call, int argument, int64_
 bool packed_call_rows(struct packed_call *call, int argument, size_t min_columns,
                       struct packed *table)
 {
-    if (!packed_from_value(call->arguments[argument], table))
+    bool is_packed = packed_from_value(call->arguments[argument], table);
+    VEC_PUSH(&call->unpacked, table->cells);
+    if (!is_packed)
         return packed_call_fail(call, "expected rows, as in (SELECT pack(a, b) FROM t)");
     if (table->n_rows && table->n_columns < min_columns)
         return packed_call_fail(call, "the packed rows have too few columns");
@@ -55,5 +58,10 @@ bool packed_function_fill(struct scope *scope, sqlite3_value **arguments, struct
 {
     (void)scope;
     const struct packed_function *function = (const struct packed_function *)rows->function;
-    return function->compute(&(struct packed_call){arguments, rows, err});
+    struct packed_call call = {arguments, rows, err};
+    bool ok = function->compute(&call);
+    VEC_FOR (cells, &call.unpacked)
+        free(*cells);
+    VEC_FREE(&call.unpacked);
+    return ok;
 }

@@ -24,7 +24,8 @@ bool packed_function_fill(struct scope *scope, sqlite3_value **arguments, struct
 
 bool packed_call_has(const struct packed_call *call, int argument);
 int64_t packed_call_integer(const struct packed_call *call, int argument, int64_t otherwise);
-/* Fails unless the argument came from pack(), with at least that many columns. */
+/* Fails unless the argument came from pack(), with at least that many columns. The rows last as
+ * long as the call. */
 bool packed_call_rows(struct packed_call *call, int argument, size_t min_columns,
                       struct packed *table);
 /* Whether the query reads the column, so that a costly one need not be computed. */

@@ -24,8 +24,8 @@ def cases(peer):
 
 
 def prepare_as_hta(events):
-    """Times are read as doubles and cut to whole microseconds, whatever has a stream is GPU work, and the work that
-    the last of several steps launched is dropped."""
+    """Times are read as doubles and cut to whole microseconds, whatever has a stream is GPU work,
+    and what the last of several steps launched is dropped, with the annotations begun since."""
     for e in events:
         start, end = math.ceil(e["ts"]), math.floor(e["ts"] + e["dur"])
         e.update(ts=start, dur=max(end - start, 0))
@@ -37,7 +37,8 @@ def prepare_as_hta(events):
         return host
     calls = [e for e in host if "correlation" in e.get("args", {}) and "stream" not in e["args"]]
     kept = {e["args"]["correlation"] for e in calls if e["ts"] < steps[-1]}
-    return [
+    begun = [e for e in events if e["cat"] == "gpu_user_annotation" and e["ts"] < steps[-1]]
+    return begun + [
         e for e in host if "stream" not in e.get("args", {}) or e["args"]["correlation"] in kept
     ]
 
@@ -73,7 +74,9 @@ def hta_figure(trace, quantity, subject):
         cover = "interval_cover((SELECT ops FROM device_timeline))"
         return sql(trace, f"SELECT dur_ns FROM {cover} WHERE classes = {classes}")[0][0]
     if quantity == "gpu_ops" and subject:
-        return next(r["gpu_ops"] for r in rows("analyze", "ranges", trace) if r["name"] == subject)
+        ops = "SELECT pack(track, ts_ns, 0) FROM scope_gpu_op"
+        marks = f"SELECT pack(track, ts_ns, dur_ns) FROM scope_slice WHERE frame_name(frame) = '{subject}'"
+        return sql(trace, f"SELECT count(*) FROM interval_join(({ops}), ({marks}))")[0][0]
     if quantity == "gpu_ops":
         return sum(row["ops"] for row in rows("analyze", "queues", trace))
     if quantity == "overlap_pct":
@@ -99,3 +102,12 @@ def test_the_tensorboard_plugins_kernel_table_is_ours(row):
     column = "calls" if row["quantity"] == "kernels" else "total_ns"
     table = rows("analyze", "kernels", CORPUS / "kineto" / row["file"])
     assert sum(kernel[column] for kernel in table) == int(row["value"])
+
+
+def test_a_projected_range_is_the_annotation_that_kineto_draws_on_the_stream():
+    trace, name = CORPUS / "kineto/resnet-v100-epoch-ns.pt.trace.json.gz", "Optimizer.step#SGD.step"
+    (ours,) = [row for row in rows("analyze", "ranges", trace) if row["name"] == name]
+    drawn = f"track_kind = 'queue' AND frame_name(frame) = '{name}'"
+    assert [(ours["projected_ns"],)] == sql(
+        trace, f"SELECT sum(dur_ns) FROM scope_slice WHERE {drawn}"
+    )

@@ -183,6 +183,11 @@ def test_a_condition_with_or_keeps_the_arguments():
     ]
 
 
+def test_unpack_gives_back_any_integers():
+    table = [(0, None), (2**63 - 1, -1), (1 - 2**63, 255), (None, 2**56), (128, -(2**32))]
+    assert query(f"SELECT value1, value2 FROM unpack({packed(table)})") == table
+
+
 def test_no_rows_give_no_rows():
     assert query("SELECT * FROM interval_cover((SELECT pack(1, 2, 3) WHERE 0))") == []
     assert query("SELECT median(1), stddev(1) WHERE 0") == [(None, None)]
@@ -193,7 +198,7 @@ def test_no_rows_give_no_rows():
     [
         ("interval_join(NULL)", "takes the arguments"),
         ("interval_cover('text')", "expected rows"),
-        ("interval_gaps(x'0900000000000000ff')", "expected rows"),
+        ("interval_gaps(x'0701000000000000000100000000000000')", "expected rows"),
         ("interval_gaps((SELECT pack(1, 2)))", "too few columns"),
         ("interval_cover((SELECT pack(1, 9223372036854775807, 5)))", "overflow"),
         (f"grouped({packed([(1, 2**63 - 1), (1, 1)])}, 1)", "overflow"),
