@@ -6,8 +6,8 @@
 #include "base/memory.h"
 
 enum {
-    BLOCK_BYTES = 512 << 10, /* with its results, it stays in a core's cache */
-    BLOCKS_ALONE = 2,        /* a stream of no more is not worth a thread */
+    BLOCK_BYTES = 256 << 10, /* with its results, it stays in a core's cache */
+    BLOCKS_ALONE = 4,        /* a stream of no more is not worth a thread */
     MAX_WORKERS = 6,         /* beyond this, reading and committing set the pace */
 };
 

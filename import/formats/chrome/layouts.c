@@ -63,14 +63,17 @@ void chrome_layouts_learn(struct chrome_layouts *layouts, struct str event,
     }
 }
 
+static inline uint64_t word_difference(const struct layout_step *step, const char *p, size_t i)
+{
+    uint64_t word;
+    memcpy(&word, p + i * sizeof word, sizeof word);
+    return (word ^ step->head[i]) & step->mask[i];
+}
+
 static inline bool has_glue(const struct layout_step *step, const char *p, const char *end)
 {
-    uint64_t words[HEAD_WORDS];
-    memcpy(words, p, sizeof words);
-    uint64_t difference = ((words[0] ^ step->head[0]) & step->mask[0]) |
-                          ((words[1] ^ step->head[1]) & step->mask[1]) |
-                          ((words[2] ^ step->head[2]) & step->mask[2]) |
-                          ((words[3] ^ step->head[3]) & step->mask[3]);
+    uint64_t difference = word_difference(step, p, 0) | word_difference(step, p, 1) |
+                          word_difference(step, p, 2) | word_difference(step, p, 3);
     return !difference && step->glue.len <= (size_t)(end - p) &&
            (step->glue.len <= HEAD_BYTES || memcmp(p, step->glue.ptr, step->glue.len) == 0);
 }
