@@ -46,4 +46,5 @@ def xplane(name: str, lines: list[bytes], events: list[str], stats: list[str]) -
 
 def packet(**fields: Value) -> bytes:
     """A Perfetto packet; of sequence 1 unless f10 says otherwise."""
-    return field(1, message(**{"f10": 1, **fields}))
+    fields.setdefault("f10", 1)
+    return field(1, message(**fields))
