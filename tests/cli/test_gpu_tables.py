@@ -4,7 +4,6 @@ import json
 import shutil
 
 import pytest
-
 from support import FIXTURES, notes, rows, run, sql, write
 
 ADD = "add(float *, int)"
