@@ -97,7 +97,7 @@ def test_a_cpu_profile_gets_no_gpu_section_and_its_names_stay_text(tmp_path):
 def test_sections_without_data_are_left_out_in_silence(tmp_path):
     done = run("report", "-", "--ignore", "absent", "-o", tmp_path / "r.pdf", stdin="a;b 1\n")
     assert [line for line in done.stderr.splitlines() if "wrote" not in line] == [
-        "tracelite: --ignore absent matches no function"
+        "tracelite: --ignore absent matches no function, file or module"
     ]
 
 
