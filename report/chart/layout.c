@@ -45,14 +45,18 @@ static double rows_height(const struct chart *chart, bool names_above)
     return rows * (names_above ? NAME_LINE + 15 : rows <= 4 ? 28 : 21) + rows * (lanes - 1) * 11;
 }
 
+/* Of very many names, few are shown, and a sample is measured. */
 static double widest_name(struct plot *plot, const struct chart_axis *axis, struct font font,
                           double limit)
 {
+    enum { MOST_MEASURED = 256 };
     double widest = 0;
-    VEC_FOR (name, &axis->names)
-        widest =
-            fmax(widest,
-                 lettering_width(lettering_fit(&plot->drawing->arena, *name, font, limit), font));
+    size_t stride = (axis->names.len + MOST_MEASURED - 1) / MOST_MEASURED;
+    for (size_t i = 0; i < axis->names.len; i += stride) {
+        const char *name = axis->names.items[axis->names.len - 1 - i];
+        widest = fmax(
+            widest, lettering_width(lettering_fit(&plot->drawing->arena, name, font, limit), font));
+    }
     return widest;
 }
 

@@ -1,6 +1,7 @@
 /* Charts of what the devices did with their time. A kind of work has one color in all of them. */
 #include "report/run/charts.h"
 
+enum { MOST_DEVICE_ROWS = 32, MOST_STEP_COLUMNS = 400 };
 enum { PART_COMPUTE, PART_COMMUNICATION, PART_COPY, PART_OTHER, PART_IDLE, PARTS };
 
 static const struct {
@@ -79,8 +80,6 @@ static void turn_into_shares(struct chart *chart)
     chart->x.unit = UNIT_PERCENT;
     chart->x.reach = 100;
 }
-
-enum { MOST_DEVICE_ROWS = 32 };
 
 struct chart *breakdown_chart(struct results *results, size_t rows)
 {
@@ -183,15 +182,26 @@ struct chart *ranks_chart(struct results *results, size_t rows)
     return chart;
 }
 
-/* For each step of the job, the row of the rank on which it took longest. Release it with free().
- */
-static size_t *slowest_rows(const struct table *steps, size_t *count)
+/* The most steps that any rank has. */
+static size_t count_steps(const struct table *steps)
+{
+    size_t most = 0;
+    for (size_t row = 0, count = 0; row < steps->n_rows; row++) {
+        count = starts_a_device(steps, row) ? 1 : count + 1;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+/* For each `group` of consecutive steps, the row of the longest on any rank. Release it with
+ * free(). */
+static size_t *slowest_rows(const struct table *steps, size_t group, size_t *count)
 {
     size_t *slowest = NEW_ARRAY(size_t, steps->n_rows);
     *count = 0;
-    for (size_t row = 0, place = 0; row < steps->n_rows; row++, place++) {
-        if (row && table_integer(steps, row, "rank") != table_integer(steps, row - 1, "rank"))
-            place = 0;
+    for (size_t row = 0, ordinal = 0; row < steps->n_rows; row++) {
+        ordinal = starts_a_device(steps, row) ? 0 : ordinal + 1;
+        size_t place = ordinal / group;
         if (place == *count)
             slowest[(*count)++] = row;
         else if (table_real(steps, row, "dur_ns") > table_real(steps, slowest[place], "dur_ns"))
@@ -213,8 +223,12 @@ struct chart *steps_chart(struct results *results, size_t rows)
     struct chart_series *warm_up = chart_add_series(chart, "Warm-up", SERIES_DOTS, INK_BLUE);
     struct chart_series *outliers = chart_add_series(chart, "Outlier", SERIES_DOTS, INK_RED);
 
-    size_t count, *slowest = slowest_rows(steps, &count);
-    if (count < steps->n_rows)
+    size_t group = (count_steps(steps) + MOST_STEP_COLUMNS - 1) / MOST_STEP_COLUMNS;
+    size_t count, *slowest = slowest_rows(steps, group, &count);
+    if (group > 1)
+        chart->caption =
+            arena_printf(&chart->arena, "Each column is the longest of %zu steps in a row.", group);
+    else if (count < steps->n_rows)
         chart->caption = "Each step as it was on its slowest rank.";
     double half = count < 4 ? 0.2 : count < 40 ? 0.4 : 0.5;
     for (size_t i = 0; i < count; i++) {
