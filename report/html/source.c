@@ -1,6 +1,5 @@
 #include "report/html/source.h"
 
-#include <glib.h>
 #include <math.h>
 
 #include "base/text.h"
@@ -74,25 +73,15 @@ static void add_listing(struct buffer *out, const struct table *lines, size_t fi
     buffer_add_text(out, "</tbody></table></div></details>\n");
 }
 
-static void add_listings(struct buffer *out, const struct table *lines)
+/* `shown` counts the listings. */
+static void add_listings(struct buffer *out, const struct table *lines, size_t *shown)
 {
-    size_t shown = 0;
     for (size_t first = 0, end = 0; first < lines->n_rows; first = end) {
         bool has_text = false;
         while (end < lines->n_rows && annotation_is_same_listing(lines, first, end))
             has_text |= text_at(lines, end++, "source").len > 0;
         if (has_text)
-            add_listing(out, lines, first, end, shown++ < OPEN_LISTINGS);
-    }
-}
-
-/* Matches just the functions of the table. */
-static void add_pattern(struct buffer *out, const struct table *functions)
-{
-    for (size_t row = 0; row < functions->n_rows; row++) {
-        char *escaped = g_regex_escape_string(text_at(functions, row, "function").ptr, -1);
-        buffer_printf(out, "%s^%s$", row ? "|" : "", escaped);
-        g_free(escaped);
+            add_listing(out, lines, first, end, (*shown)++ < OPEN_LISTINGS);
     }
 }
 
@@ -100,16 +89,14 @@ bool html_add_source(struct buffer *out, struct query *q, struct source_files *f
                      struct error *err)
 {
     struct table *functions = query_table(q, "page-source-functions", NULL, 0, err);
-    struct table *lines = NULL;
-    struct buffer pattern = {0};
-    if (functions && functions->n_rows) {
-        add_pattern(&pattern, functions);
-        lines = annotation_table(q, buffer_text(&pattern), files, CONTEXT_LINES, err);
+    size_t shown = 0;
+    for (size_t row = 0; functions && row < functions->n_rows && !error_is_set(err); row++) {
+        struct table *lines =
+            annotation_table(q, text_at(functions, row, "function").ptr, files, CONTEXT_LINES, err);
+        if (lines)
+            add_listings(out, lines, &shown);
+        table_free(lines);
     }
-    if (lines)
-        add_listings(out, lines);
-    buffer_free(&pattern);
-    table_free(lines);
     table_free(functions);
     return !error_is_set(err);
 }

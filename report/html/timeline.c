@@ -194,8 +194,8 @@ static void explain_merging(struct buffer *out, const struct timeline *timeline)
     else if (timeline->highlights.len && near_ns < plain_ns)
         buffer_printf(out, "Where the buttons above lead, blocks are no longer than %s. ",
                       unit_format((double)near_ns, UNIT_NS).text);
-    buffer_add_text(out,
-                    "For every event of another stretch, write a report with --window or --step. ");
+    buffer_add_text(out, "For every event of another stretch, write a report with a filter: "
+                         "“tracelite report --window 1s..2s”.  ");
 }
 
 static void explain(struct buffer *out, const struct timeline *timeline)

@@ -69,9 +69,9 @@ def test_a_site_writes_only_new_and_changed_runs(tmp_path, profile):
     db, site = tmp_path / "runs.db", tmp_path / "public/site"
 
     def rewritten(*words):
-        before = {path.name: path.stat().st_ino for path in site.glob("run-*")}
+        before = {path.name: path.stat().st_mtime_ns for path in site.glob("run-*")}
         run("report", db, "--site", site, *words)
-        return {p.name for p in site.glob("run-*") if before.get(p.name) != p.stat().st_ino}
+        return {p.name for p in site.glob("run-*") if before.get(p.name) != p.stat().st_mtime_ns}
 
     run("import", profile, "--db", db, "--label", "commit=a1")
     assert rewritten() == {"run-1.html"}

@@ -2,7 +2,7 @@
 
 import { Surface } from "./canvas.js";
 import { clamp } from "./dom.js";
-import { formatDuration, formatMoment, formatQuantity } from "./format.js";
+import { formatDuration, formatMoment } from "./format.js";
 import {
   ROW_PADDING,
   countUpTo,
@@ -29,7 +29,7 @@ import {
 
 export const OVERVIEW_HEIGHT = 18;
 const RULER_HEIGHT = OVERVIEW_HEIGHT + 22;
-const TICK_SPACING = 110;
+const TICK_SPACING = 84;
 const LINKS_DRAWN = 200;
 
 /**
@@ -86,17 +86,29 @@ function paintLane(surface, scene, row, lane) {
   const { start, duration, name, count, cover } = rows[row].lanes[lane];
   const { top, height } = placeLane(scene.places[row], lane);
   const inset = rows[row].kind === "instants" ? height / 4 : 0;
+  const sampled = rows[row].kind === "samples";
+  const unseenGap = (2 * (scene.to - scene.from)) / scene.width;
   let paintedTo = -Infinity;
   for (let index = 0, end = countUpTo(start, scene.to); index < end; index++) {
     const times = { start: start[index], end: start[index] + duration[index] };
     if (times.end < scene.from) continue;
+    // A frame that is sampled again within a pixel or two reads better as one named box.
+    while (
+      sampled &&
+      index + 1 < end &&
+      name[index + 1] === name[index] &&
+      start[index + 1] - times.end < unseenGap
+    ) {
+      index++;
+      times.end = start[index] + duration[index];
+    }
     const area = areaOfTimes(scene, times, top + inset, height - 2 * inset);
     const faded = scene.found && !scene.found[name[index]];
     if (area[2] <= 1 && area[0] < paintedTo - 0.25 && (faded || !scene.found)) continue;
     paintedTo = area[0] + area[2];
     const merged = count[index] > 1;
     const strength = faded ? 0.15 : merged ? 0.6 + cover[index] / 350 : 1;
-    const label = merged ? `${count[index]} merged` : names.label[name[index]];
+    const label = merged && !sampled ? `${count[index]} merged` : names.label[name[index]];
     surface.box(names.color[name[index]], area, label, strength);
   }
 }
@@ -107,7 +119,7 @@ function paintLane(surface, scene, row, lane) {
  * @param {import("./timeline_model.js").Series} series
  * @param {RowPlace} place
  */
-function paintCounter(surface, scene, { time, low, high, last, unit }, place) {
+function paintCounter(surface, scene, { time, low, high, last }, place) {
   const [least, most] = [Math.min(0, ...low), Math.max(0, ...high)];
   const height = place.height - 2 * ROW_PADDING;
   /** @param {number} value */
@@ -129,7 +141,6 @@ function paintCounter(surface, scene, { time, low, high, last, unit }, place) {
   context.globalAlpha = 0.15;
   context.fill(path);
   context.globalAlpha = 1;
-  surface.label(colors.muted, `peak ${formatQuantity(most, unit)}`, 0, place.top + 11, scene.width);
 }
 
 /**

@@ -1,7 +1,7 @@
 // The timeline of GPU queues, threads and counters.
 
 import { bindKeys, button, clamp, dataOf, element, fill } from "./dom.js";
-import { formatDuration } from "./format.js";
+import { formatDuration, formatQuantity } from "./format.js";
 import { searchBox, searchNames } from "./names.js";
 import { describeEvent, describePoint, pointAt } from "./timeline_describe.js";
 import { TimeRange, ZOOM_STEP, bindZoomAndPan, followPointer } from "./timeline_gestures.js";
@@ -34,7 +34,10 @@ function lanesToOpen({ rows }) {
     const worthwhile = filled.filter(
       (ns) => kind !== "samples" || ns >= filled[0] * RARELY_SAMPLED,
     );
-    const open = Math.min(worthwhile.length, Math.max(left, SHALLOW_LANES));
+    const open = Math.min(
+      worthwhile.length,
+      clamp(left, SHALLOW_LANES, rows.length > 1 ? OPEN_LANES / 2 : left),
+    );
     left -= open;
     return open;
   });
@@ -107,9 +110,16 @@ class TimelineView {
    * @returns {HTMLElement}
    */
   rowLabel(row) {
-    const { label, lanes, kind } = this.timeline.rows[row];
+    const { label, lanes, kind, series } = this.timeline.rows[row];
     const attributes = { class: `row-${kind}`, title: label };
-    if (lanes.length < 2) return element("div", attributes, element("span", {}, label));
+    const peak = series && `peak ${formatQuantity(Math.max(...series.high), series.unit)}`;
+    if (lanes.length < 2)
+      return element(
+        "div",
+        attributes,
+        element("span", {}, label),
+        peak ? element("small", {}, peak) : null,
+      );
     const isOpen = () => this.openLanes[row] === lanes.length;
     const toggle = () => {
       this.openLanes[row] = isOpen() ? 1 : lanes.length;
