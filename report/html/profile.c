@@ -6,8 +6,7 @@
 #include "report/html/pruned_tree.h"
 #include "report/html/track_label.h"
 
-/* The selected metric has these to itself, and the others share as much again. */
-enum { METRIC_BYTES = 600 * 1000, HOTSPOTS_BESIDES_TREE = 500 };
+enum { HOTSPOTS_BESIDES_TREE = 1000 };
 
 /* As in assets/scripts/stack_sums.js. */
 enum { ALL_FUNCTION, OTHER_FUNCTION };
@@ -15,6 +14,7 @@ enum { ALL_FUNCTION, OTHER_FUNCTION };
 struct profile_writer {
     struct query *q;
     const struct names *frames;
+    size_t budget_bytes;
     uint32_t *frame_of_function; /* any one: it tells the kind of code */
     struct name_table names;
     struct id_map name_of_function;
@@ -124,20 +124,21 @@ static void put_caveat(struct buffer *out, const struct scope_metric *metric, do
     buffer_free(&caveat);
 }
 
-/* `sharers` is the number of metrics that share its budget. */
+/* It gets `share` of the budget. */
 static bool put_metric(struct profile_writer *w, struct buffer *out,
-                       const struct scope_metric *metric, size_t sharers, struct error *err)
+                       const struct scope_metric *metric, double share, struct error *err)
 {
     struct pruned_tree pruned = {0};
     bool ok = query_select_metric(w->q, metric->name, err) &&
-              pruned_tree_build(&pruned, query_scope(w->q), METRIC_BYTES / sharers, err);
+              pruned_tree_build(&pruned, query_scope(w->q),
+                                (size_t)(share * (double)w->budget_bytes), err);
     if (ok && pruned.weights.len) {
         json_put_open(out, '{');
         json_put_string_member(out, "name", str_from(metric->name));
         json_put_string_member(out, "unit", str_from(unit_name(metric->unit)));
         put_caveat(out, metric, pruned.other_share);
         put_tree(w, out, &pruned);
-        ok = put_hotspots(w, out, &pruned, 20 + HOTSPOTS_BESIDES_TREE / sharers, err);
+        ok = put_hotspots(w, out, &pruned, 20 + (size_t)(share * HOTSPOTS_BESIDES_TREE), err);
         json_put_close(out, '}');
     }
     pruned_tree_free(&pruned);
@@ -149,19 +150,19 @@ static bool put_metrics(struct profile_writer *w, struct buffer *out, struct err
     size_t count;
     const struct scope_metric *metrics = scope_metrics(query_scope(w->q), &count);
     const struct scope_metric *selected = scope_metric(query_scope(w->q));
-    bool ok = put_metric(w, out, selected, 1, err);
+    bool ok = put_metric(w, out, selected, count > 1 ? 0.5 : 1, err);
     for (size_t i = 0; ok && i < count; i++)
         /* Gauges do not add up, so they have no shares and no flame graph. */
         if (metrics[i].id != selected->id && metrics[i].kind != METRIC_GAUGE)
-            ok = put_metric(w, out, &metrics[i], MAX(count, 2) - 1, err);
+            ok = put_metric(w, out, &metrics[i], 0.5 / (double)(count - 1), err);
     return ok && query_select_metric(w->q, selected->name, err);
 }
 
-bool html_put_profile(struct buffer *out, struct query *q, struct error *err)
+bool html_put_profile(struct buffer *out, struct query *q, size_t budget_bytes, struct error *err)
 {
     if (!query_metric(q).name)
         return true;
-    struct profile_writer w = {q, scope_frames(query_scope(q))};
+    struct profile_writer w = {q, scope_frames(query_scope(q)), budget_bytes};
     w.frame_of_function = NEW_ARRAY(uint32_t, w.frames->functions.len);
     for (size_t frame = w.frames->frames.len; frame-- > 1;)
         w.frame_of_function[w.frames->frames.items[frame].function] = (uint32_t)frame;

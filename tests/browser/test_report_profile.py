@@ -154,12 +154,13 @@ def test_the_scripts_sums_equal_the_analyzers(page, tmp_path):
 
 
 def test_pruned_weight_shows_as_other_and_hotspots_stay_exact(page, tmp_path):
-    stacks = random_stacks(30000, depth=12, functions=40)
+    stacks = random_stacks(50000, depth=12, functions=40)
     source = folded(tmp_path / "p.folded", stacks)
     path = report(tmp_path, source)
     page.open(path, "#hotspots")
     assert shown_numbers(page) == hotspots(source)
     assert "(other)" in page.find("#hotspots [data-view] > .caption").text
+    assert "(other)" in neighbors(page, "callers")
     page.open(path, "#hotspots?thread=0")
     summed = shown_numbers(page)
     assert summed["(other)"][0] > 0

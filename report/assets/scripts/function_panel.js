@@ -3,11 +3,13 @@
 import { button, element, fill, findAll, shareBar } from "./dom.js";
 import { formatQuantity, formatShare } from "./format.js";
 import { fullName, originOf, swatch } from "./names.js";
+import { OTHER_FUNCTION } from "./stack_sums.js";
 import { navigate } from "./view_state.js";
 
 /** @typedef {import("./profile.js").ProfileChoice} ProfileChoice */
 
 const NEIGHBORS_SHOWN = 12;
+const ROUNDING_ERROR = 1e-9;
 
 /**
  * @param {import("./names.js").Names} names
@@ -20,6 +22,7 @@ export function functionButton(names, index) {
     title: fullName(names, index),
     "data-function": `${index}`,
   };
+  if (index === OTHER_FUNCTION) attributes.title = "Stacks too light to be kept in this file";
   const select = () => navigate({ function: index });
   return button(attributes, select, swatch(names.color[index]), names.label[index]);
 }
@@ -74,6 +77,10 @@ function figureList(choice, { self, total, calls }) {
  */
 export function fillFunctionPanel(panel, choice, hotspot) {
   const index = hotspot.function;
+  const callers = choice.sums.callers(index);
+  // Its total is exact, while the stacks that were cut off no longer say who called it.
+  const cutOff = hotspot.total - choice.sums.weightThrough((other) => other === index);
+  if (cutOff > hotspot.total * ROUNDING_ERROR) callers.set(OTHER_FUNCTION, cutOff);
   const openSandwich = () =>
     navigate({ tab: "flame", mode: "sandwich", function: index, zoom: null });
   fill(
@@ -81,7 +88,7 @@ export function fillFunctionPanel(panel, choice, hotspot) {
     element("h3", { class: "code" }, fullName(choice.names, index)),
     element("p", { class: "caption" }, originOf(choice.names, index)),
     figureList(choice, hotspot),
-    neighborList(choice, "Callers", choice.sums.callers(index), hotspot.total),
+    neighborList(choice, "Callers", callers, hotspot.total),
     neighborList(choice, "Callees", choice.sums.callees(index), hotspot.total),
     findAll("#flame").length
       ? button({ class: "action" }, openSandwich, "Show as a sandwich")
