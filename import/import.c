@@ -75,13 +75,25 @@ static bool is_file(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+/* A member's name, such as "data", need not be the collector's alone. */
+static bool may_be_of(const struct importer *format, const char *path)
+{
+    if (!format->probe || format->only_advises)
+        return true;
+    struct input *in = input_open(path, &(struct error){0});
+    bool matches = in && format->probe(str_take(input_peek(in, IMPORTER_HEAD_BYTES),
+                                                IMPORTER_HEAD_BYTES)) != MATCH_NO;
+    input_close(in);
+    return matches;
+}
+
 /* The one file to read, if the folder is a collector's result. */
 static const char *result_in(struct walk *walk, const char *folder)
 {
     for (const struct importer *const *format = importers; *format; format++) {
         const char *path =
             (*format)->folder_member ? join(walk, folder, (*format)->folder_member) : NULL;
-        if (path && is_file(path))
+        if (path && is_file(path) && may_be_of(*format, path))
             return path;
     }
     return NULL;

@@ -7,7 +7,6 @@ import shutil
 import subprocess
 
 import pytest
-
 from support import FIXTURES, write
 from writers import perf_data as perf
 
@@ -19,7 +18,9 @@ def tool(*words, **options):
     """The output of a program; the test is skipped if it is not installed."""
     if not shutil.which(words[0]):
         pytest.skip(f"{words[0]} is not installed")
-    return subprocess.run(list(map(str, words)), check=True, capture_output=True, text=True, **options).stdout
+    return subprocess.run(
+        list(map(str, words)), check=True, capture_output=True, text=True, **options
+    ).stdout
 
 
 def build(path, *flags, compiler="g++", seed=1):
@@ -37,7 +38,9 @@ def build_id(program):
 
 def offset_of(program):
     """What to add to a linked address of code to get its offset in the file."""
-    offset, address = re.search(r"LOAD +(\w+) (\w+) .* R E", tool("readelf", "-lW", program)).groups()
+    offset, address = re.search(
+        r"LOAD +(\w+) (\w+) .* R E", tool("readelf", "-lW", program)
+    ).groups()
     return int(offset, 16) - int(address, 16)
 
 
@@ -49,9 +52,18 @@ def code_addresses(program):
 
 def llvm_frames(program, addresses):
     """For each address, (function, file, line) from the outermost frame inwards."""
-    answers = tool("llvm-symbolizer", f"--obj={program}", "--output-style=JSON", *map(hex, addresses))
+    answers = tool(
+        "llvm-symbolizer", f"--obj={program}", "--output-style=JSON", *map(hex, addresses)
+    )
     return [
-        [(re.sub(r" \((\..*)\)$", r" [clone \1]", f["FunctionName"]), os.path.basename(f["FileName"]), f["Line"]) for f in reversed(answer["Symbol"])]
+        [
+            (
+                re.sub(r" \((\..*)\)$", r" [clone \1]", f["FunctionName"]),
+                os.path.basename(f["FileName"]),
+                f["Line"],
+            )
+            for f in reversed(answer["Symbol"])
+        ]
         for answer in json.loads(answers)
     ]
 
@@ -61,7 +73,9 @@ def write_profile(path, program, chains, recorded_as="/opt/none/app"):
     shift = LOAD_ADDRESS + offset_of(program)
     records = [perf.mmap(7, LOAD_ADDRESS, 1 << 20, recorded_as)]
     records += [perf.sample(i + 1, [a + shift for a in chain]) for i, chain in enumerate(chains)]
-    return write(path, perf.file(records, features={2: perf.build_ids({recorded_as: build_id(program)})}))
+    return write(
+        path, perf.file(records, features={2: perf.build_ids({recorded_as: build_id(program)})})
+    )
 
 
 def record(path, program, *options):

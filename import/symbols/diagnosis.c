@@ -23,12 +23,13 @@ static const char *list_attempts(const struct symbol_report *report, enum attemp
 
 static const char *how_to_build(const struct module *module)
 {
-    struct str name = str_file_name(module->path);
     if (module_is_for_windows(module))
         return "Build with /Zi and link with /DEBUG, keep the PDB of that very build, "
                "and " SYMBOLIZE ".";
-    if (str_starts(module->path, "/usr/lib") || str_starts(module->path, "/lib") ||
-        str_starts(name, "["))
+    bool is_of_system =
+        (str_starts(module->path, "/usr/") && !str_starts(module->path, "/usr/local/")) ||
+        str_starts(module->path, "/lib") || str_starts(module->path, "[");
+    if (is_of_system)
         return "Install the distribution's debug package for it (-dbgsym, -dbg or -debuginfo); or "
                "find "
                "the same build's debug file, and " SYMBOLIZE ".";

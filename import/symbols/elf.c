@@ -121,7 +121,7 @@ static void add_candidates(struct symbol_search *search, struct str path, struct
         search_add(search, sysroot && !str_contains(path, "../"), "%s%.*s", sysroot ? sysroot : "",
                    STR_ARG(path));
     }
-    search_add_by_build_id(search, id, str_is(path, "[vdso]") ? "/vdso" : "/elf");
+    search_add_by_build_id(search, id, str_starts(path, "[vdso") ? "/vdso" : "/elf");
     search_add_by_build_id(search, id, "");
     if (id.len) {
         search_add_in_folders(search, "%.*s/executable", STR_ARG(id));
@@ -150,7 +150,8 @@ static bool take(struct elf_module *module, struct symbol_search *search, struct
         elf_file_close(&module->debug);
         module->debug = *file;
     } else {
-        return search_reject(search, "it has no more symbols than the file already found");
+        VEC_LAST(&search->report->attempts).outcome = ATTEMPT_SPARE;
+        return false;
     }
     search_accept(search);
     return true;
@@ -164,6 +165,19 @@ static struct elf_file *richest_file(struct elf_module *module)
 static const struct elf_file *layout_file(const struct elf_module *module)
 {
     return module->binary.elf ? &module->binary : &module->debug;
+}
+
+static void take_own_vdso(struct elf_module *module, struct symbol_search *search)
+{
+    struct str recorded = search->module->build_id;
+    if (!elf_file_open_vdso(&module->binary, &module->names))
+        return;
+    if (recorded.len ? build_id_matches(&module->binary.id, recorded)
+                     : search->origin->is_this_machine)
+        VEC_PUSH(&search->report->attempts,
+                 (struct symbol_attempt){"this kernel's vDSO", ATTEMPT_USED});
+    else
+        elf_file_close(&module->binary);
 }
 
 static void find_files(struct elf_module *module, struct symbol_search *search)
@@ -186,9 +200,9 @@ static void elf_close(void *state)
     dwarf_cfi_end(module->eh_frame);
     dwarf_end(module->dwarf);
     symbol_table_free(&module->functions);
-    arena_free(&module->names);
     elf_file_close(&module->binary);
     elf_file_close(&module->debug);
+    arena_free(&module->names);
     free(module);
 }
 
@@ -220,6 +234,8 @@ static void *elf_open(struct symbol_search *search)
     struct elf_module *module = NEW(struct elf_module);
     add_candidates(search, path, search_recorded_id(search));
     find_files(module, search);
+    if (str_is(path, "[vdso]") && !layout_file(module)->elf)
+        take_own_vdso(module, search);
     uint64_t linked_anchor =
         is_kernel ? elf_file_address_of_symbol(richest_file(module), anchor.name) : 0;
     if (!layout_file(module)->elf || (is_kernel && !linked_anchor)) {

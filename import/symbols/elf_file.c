@@ -3,6 +3,8 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <link.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "base/id_map.h"
@@ -70,20 +72,15 @@ static void survey_sections(struct elf_file *file)
     }
 }
 
-bool elf_file_open(struct elf_file *file, const char *path, const char **why)
+static bool adopt(struct elf_file *file, const char **why)
 {
-    *file = (struct elf_file){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)};
-    *why = "it cannot be read";
-    if (file->fd < 0)
-        return false;
-    elf_version(EV_CURRENT);
-    file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
     GElf_Ehdr header;
     *why = "it is not an ELF executable, library or debug file";
     if (!gelf_getehdr(file->elf, &header) ||
         (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
         elf_end(file->elf);
-        close(file->fd);
+        if (file->fd >= 0)
+            close(file->fd);
         *file = (struct elf_file){0};
         return false;
     }
@@ -93,6 +90,29 @@ bool elf_file_open(struct elf_file *file, const char *path, const char **why)
         file->id = build_id_from_bytes((struct str){id, (size_t)id_size});
     survey_sections(file);
     return true;
+}
+
+bool elf_file_open(struct elf_file *file, const char *path, const char **why)
+{
+    *file = (struct elf_file){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)};
+    *why = "it cannot be read";
+    if (file->fd < 0)
+        return false;
+    elf_version(EV_CURRENT);
+    file->elf = elf_begin(file->fd, ELF_C_READ_MMAP, NULL);
+    return adopt(file, why);
+}
+
+bool elf_file_open_vdso(struct elf_file *file, struct arena *arena)
+{
+    const ElfW(Ehdr) *image = (const void *)getauxval(AT_SYSINFO_EHDR);
+    if (!image)
+        return false;
+    size_t size = image->e_shoff + (size_t)image->e_shnum * image->e_shentsize;
+    char *copy = memcpy(arena_new(arena, size, 1), image, size);
+    elf_version(EV_CURRENT);
+    *file = (struct elf_file){.elf = elf_memory(copy, size), .fd = -1};
+    return adopt(file, &(const char *){NULL});
 }
 
 void elf_file_release_descriptor(struct elf_file *file)
@@ -126,6 +146,14 @@ bool elf_file_address_of_offset(const struct elf_file *file, uint64_t offset, ui
         next_offset = segment.p_offset + segment.p_memsz;
         if (segment.p_flags & PF_X && offset - segment.p_offset < segment.p_memsz) {
             *address = offset - segment.p_offset + segment.p_vaddr;
+            return true;
+        }
+    }
+    /* What `perf inject --jit` writes has no segments. */
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; !next_offset && next_section(file->elf, &section, &header);) {
+        if (header.sh_flags & SHF_EXECINSTR && offset - header.sh_offset < header.sh_size) {
+            *address = offset - header.sh_offset + header.sh_addr;
             return true;
         }
     }

@@ -26,6 +26,8 @@ struct elf_file {
 
 /* False, with `why` set to a constant, if it is not an executable or a shared library. */
 bool elf_file_open(struct elf_file *file, const char *path, const char **why);
+/* The code that the running kernel maps into every process, copied into `arena`. */
+bool elf_file_open_vdso(struct elf_file *file, struct arena *arena);
 /* Gives the descriptor back; the content stays mapped. */
 void elf_file_release_descriptor(struct elf_file *file);
 void elf_file_close(struct elf_file *file);

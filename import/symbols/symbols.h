@@ -30,7 +30,12 @@ struct symbol_location {
 /* The function that holds an address, then those inlined into it, outermost first. */
 typedef VEC(struct symbol_location) symbol_locations;
 
-enum attempt_outcome { ATTEMPT_MISSING, ATTEMPT_REJECTED, ATTEMPT_USED };
+enum attempt_outcome {
+    ATTEMPT_MISSING,
+    ATTEMPT_REJECTED,
+    ATTEMPT_USED,
+    ATTEMPT_SPARE, /* it matches, but adds nothing to a file found before */
+};
 
 struct symbol_attempt {
     const char *path;

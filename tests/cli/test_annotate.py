@@ -1,7 +1,6 @@
 """Source with the cost of each line, and which files may be read for it."""
 
 import pytest
-
 from support import refusal, rows, run, write
 
 CODE = "".join(f"\tcode {line};\n" for line in range(1, 41))
@@ -11,7 +10,9 @@ def profile(folder, recorded):
     """`work` costs 7 at line 5, and 3 at line 30, where it calls itself and then `helper`."""
     work = f"\t 10 work (/opt/app)\n  {recorded}:%d\n"
     helper = "\t 20 helper (/opt/app)\n  other.c:1\n"
-    text = f"app 7 1.5: 7 cycles:\n{work % 5}\napp 7 1.6: 3 cycles:\n{helper}{work % 30}{work % 30}\n"
+    text = (
+        f"app 7 1.5: 7 cycles:\n{work % 5}\napp 7 1.6: 3 cycles:\n{helper}{work % 30}{work % 30}\n"
+    )
     return write(folder / "perf.txt", text)
 
 
@@ -49,7 +50,9 @@ def test_the_listing_marks_gaps_and_disarms_control_characters(project):
     ]
 
 
-@pytest.mark.parametrize("recorded", ["/build/ci/src/work.c", "C:\\ci\\src\\work.c", "../src/work.c", "work.c"])
+@pytest.mark.parametrize(
+    "recorded", ["/build/ci/src/work.c", "C:\\ci\\src\\work.c", "../src/work.c", "work.c"]
+)
 def test_a_file_built_elsewhere_is_found_by_its_ending(project, recorded):
     write(project / "lib/src/work.c", CODE)
     assert source_of(project, recorded) == "\tcode 5;"

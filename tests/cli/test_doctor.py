@@ -1,7 +1,6 @@
 """Each of doctor's checks, on a trace that has the fault and on one that does not."""
 
 import pytest
-
 from support import event, kernel, rows, write, write_trace
 
 WHOLE = ["work (/opt/none/app)", "main (/opt/none/app)"]
@@ -10,7 +9,8 @@ WHOLE = ["work (/opt/none/app)", "main (/opt/none/app)"]
 def perf_text(tmp_path, *groups, extra=""):
     """Each group is a number of samples and their frames."""
     samples = (
-        ("app 7 1.5: 1 cycles:\n" + "".join(f"\t 10 {frame}\n  a.c:1\n" for frame in frames) + "\n") * count
+        ("app 7 1.5: 1 cycles:\n" + "".join(f"\t 10 {frame}\n  a.c:1\n" for frame in frames) + "\n")
+        * count
         for count, frames in groups
     )
     return write(tmp_path / "perf.txt", "".join(samples) + extra)
@@ -40,7 +40,9 @@ def test_lost_events(tmp_path):
 
 def test_broken_stacks(tmp_path):
     junk = "[unknown] ([unknown])"
-    path = perf_text(tmp_path, (50, WHOLE), (20, [*WHOLE, junk]), (20, [WHOLE[0], junk]), (10, WHOLE[:1]))
+    path = perf_text(
+        tmp_path, (50, WHOLE), (20, [*WHOLE, junk]), (20, [WHOLE[0], junk]), (10, WHOLE[:1])
+    )
     [row] = findings(path, "stacks")
     assert row["share_pct"] == 30 and "-fno-omit-frame-pointer" in row["advice"]
 
@@ -80,7 +82,10 @@ LAUNCH = event("cudaLaunchKernel", 2, 1, cat="cuda_runtime", correlation=1)
     [
         ([], ["never loaded"]),
         ([event("cudaMalloc", 2, 1, cat="cuda_runtime")], ["never launched"]),
-        ([event("cudaMalloc", 2, 1, cat="cuda_runtime", error="cudaErrorNoDevice")], ["cudaMalloc: cudaErrorNoDevice"]),
+        (
+            [event("cudaMalloc", 2, 1, cat="cuda_runtime", error="cudaErrorNoDevice")],
+            ["cudaMalloc: cudaErrorNoDevice"],
+        ),
         ([LAUNCH], ["none was recorded"]),
         ([kernel("k", 5, 1, correlation=1)], ["no launching call"]),
         ([LAUNCH, kernel("k", 5, 1, correlation=1)], []),

@@ -6,29 +6,55 @@ import struct
 import subprocess
 
 import pytest
-
-from support import CORPUS, FIXTURES, expected, hotspots, needs_corpus, notes, refusal, rows, run, sql, write
+from support import (
+    CORPUS,
+    FIXTURES,
+    expected,
+    hotspots,
+    needs_corpus,
+    notes,
+    refusal,
+    rows,
+    run,
+    sql,
+    write,
+)
 from writers import perf_data as perf
 
 APP = perf.mmap(7, 0x1000, 0x1000, "/opt/none/app", offset=0x5000)
 TEXT = 0xFFFFFFFF81000000
 KERNEL = perf.mmap(-1, TEXT, 1 << 24, "[kernel.kallsyms]_text", offset=TEXT)
-BASIC = [perf.comm(7, 7, "app"), APP, perf.sample(10, [0x1010, 0x1020], 3), perf.sample(20, [0x1020], 4)]
-BASIC_SAMPLES = [("app", 10, "cpu-clock", 3, "app+0x5020;app+0x5010"), ("app", 20, "cpu-clock", 4, "app+0x5020")]
+BASIC = [
+    perf.comm(7, 7, "app"),
+    APP,
+    perf.sample(10, [0x1010, 0x1020], 3),
+    perf.sample(20, [0x1020], 4),
+]
+BASIC_SAMPLES = [
+    ("app", 10, "cpu-clock", 3, "app+0x5020;app+0x5010"),
+    ("app", 20, "cpu-clock", 4, "app+0x5020"),
+]
 
 
 def samples(path):
-    return sql(path, "SELECT thread, ts_ns, metric, value, stack FROM samples ORDER BY ts_ns, metric")
+    return sql(
+        path, "SELECT thread, ts_ns, metric, value, stack FROM samples ORDER BY ts_ns, metric"
+    )
 
 
 def stacks(tmp_path, records, *options):
     path = write(tmp_path / "perf.data", perf.file(records))
-    return [row["stack"] for row in rows("sql", path, "SELECT stack FROM samples ORDER BY ts_ns", *options)]
+    return [
+        row["stack"]
+        for row in rows("sql", path, "SELECT stack FROM samples ORDER BY ts_ns", *options)
+    ]
 
 
 def compressed(records, kind):
     """One zstd stream, in chunks that end in the middle of records."""
-    packed = subprocess.run(["zstd"], input=b"".join(records), capture_output=True, check=True).stdout
+    packed = subprocess.run(
+        ["zstd"], input=b"".join(records), capture_output=True, check=True
+    ).stdout
     chunks = [packed[at : at + 21] for at in range(0, len(packed), 21)]
     if kind == 83:
         chunks = [perf.words(len(chunk)) + chunk.ljust(24, b"\0") for chunk in chunks]
@@ -111,17 +137,25 @@ def test_the_processors_record_of_calls_replaces_the_user_chain(tmp_path):
     event = perf.attr(fields=perf.USUAL | perf.BRANCHES, branch_type=1 << 11)
     calls = perf.words(2, 0x1020, 0x1000, 0, 0x1030, 0x1018, 0)
     content = perf.file([APP, perf.sample(1, [0x1010, 0xBAD], tail=calls)], [event])
-    assert samples(write(tmp_path / "perf.data", content))[0][4] == "app+0x5030;app+0x5020;app+0x5010"
+    assert (
+        samples(write(tmp_path / "perf.data", content))[0][4] == "app+0x5030;app+0x5020;app+0x5010"
+    )
 
 
 def test_a_jit_map_beside_the_recording_names_code_and_later_lines_win(tmp_path):
     write(tmp_path / "perf-7.map", "9000 100 old code\n9040 10 JS:*neu ünï.js\n9100 10 next\n")
-    records = [perf.mmap(7, 0x9000, 0x1000, "//anon"), perf.sample(1, [0x9041, 0x9100]), perf.sample(2, [0x9100, 0x9200])]
+    records = [
+        perf.mmap(7, 0x9000, 0x1000, "//anon"),
+        perf.sample(1, [0x9041, 0x9100]),
+        perf.sample(2, [0x9100, 0x9200]),
+    ]
     # A return address at the start of `next` lies after a call at the end of `old code`.
     assert stacks(tmp_path, records) == ["old code;JS:*neu ünï.js", "perf-7.map+0x9200;next"]
 
 
-@pytest.mark.parametrize(("moved_by", "name"), [(0, "do_work"), (0x200000, f"[kernel.kallsyms]+{TEXT + 0x110:#x}")])
+@pytest.mark.parametrize(
+    ("moved_by", "name"), [(0, "do_work"), (0x200000, f"[kernel.kallsyms]+{TEXT + 0x110:#x}")]
+)
 def test_kallsyms_is_used_only_if_it_is_of_the_recorded_boot(tmp_path, moved_by, name):
     symbols = [(0, "T _text"), (0x100, "T do_work"), (0x100, "t __do_work"), (0x200, "T other")]
     listing = "".join(f"{TEXT + moved_by + at:x} {rest}\n" for at, rest in symbols)
@@ -166,12 +200,25 @@ def test_what_cannot_be_read_is_refused_with_its_cause(tmp_path):
 def test_a_recorded_path_that_is_a_pipe_is_never_opened(tmp_path):
     subprocess.run(["mkfifo", tmp_path / "app"], check=True)
     records = [perf.mmap(7, 0x1000, 0x1000, str(tmp_path / "app")), perf.sample(1, [0x1010])]
-    assert "not a regular file" in run("doctor", write(tmp_path / "perf.data", perf.file(records)), "--format", "csv").stdout
+    assert (
+        "not a regular file"
+        in run(
+            "doctor", write(tmp_path / "perf.data", perf.file(records)), "--format", "csv"
+        ).stdout
+    )
+
+
+def test_a_folder_with_another_file_called_data_is_read_whole(tmp_path):
+    write(tmp_path / "data", "main;a 1\n")
+    write(tmp_path / "more.folded", "main;b 2\n")
+    assert hotspots(tmp_path)["main"] == (0, 3)
 
 
 def module_rows():
     path = CORPUS / "perf-data/MODULES.tsv"
-    return list(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) if path.exists() else []
+    return (
+        list(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) if path.exists() else []
+    )
 
 
 @needs_corpus

@@ -5,15 +5,15 @@ import re
 from collections import Counter
 
 import pytest
-
 from native_program import build, build_id, llvm_frames, offset_of, record, tool
-from support import hotspots, rows, sql, write
+from support import FIXTURES, hotspots, rows, sql, write
 
 FRAME_POINTERS = ["-fno-omit-frame-pointer", "-mno-omit-leaf-frame-pointer"]
 DWARF = ["--call-graph", "dwarf,4096"]
-PHYSICAL_FRAMES = """SELECT s.id, frame_name(f.frame) FROM scope_sample AS s, stack_frames(s.stack) AS f
-                     JOIN scope_frame AS p ON p.id = f.frame
-                     WHERE NOT p.inlined AND frame_module(f.frame) = 'app' ORDER BY s.ts_ns, f.depth DESC"""
+PHYSICAL_FRAMES = """
+    SELECT s.id, frame_name(f.frame) FROM scope_sample AS s, stack_frames(s.stack) AS f
+    JOIN scope_frame AS p ON p.id = f.frame
+    WHERE NOT p.inlined AND frame_module(f.frame) = 'app' ORDER BY s.ts_ns, f.depth DESC"""
 
 
 @pytest.fixture(scope="module", params=["g++", "clang++"])
@@ -42,10 +42,30 @@ def perf_chains(path):
 
 def test_self_cost_of_functions_agrees_with_perf_report(recording):
     _, path = recording
-    report = tool("perf", "report", "-i", path, "--stdio", "--no-inline", "--no-children", "-g", "none", "--dsos", "app", "-F", "period,sym")
-    wanted = {name.strip(): int(period) for period, name in re.findall(r"(\d+) +\[\.\] (.*)", report)}
+    report = tool(
+        "perf",
+        "report",
+        "-i",
+        path,
+        "--stdio",
+        "--no-inline",
+        "--no-children",
+        "-g",
+        "none",
+        "--dsos",
+        "app",
+        "-F",
+        "period,sym",
+    )
+    wanted = {
+        name.strip(): int(period) for period, name in re.findall(r"(\d+) +\[\.\] (.*)", report)
+    }
     inlined = "mix|stir|both|atoi"
-    found = {as_perf_names_it(row["function"]): row["self"] for row in rows("hotspots", path, "--hide", inlined) if row["module"] == "app" and row["self"]}
+    found = {
+        as_perf_names_it(row["function"]): row["self"]
+        for row in rows("hotspots", path, "--hide", inlined)
+        if row["module"] == "app" and row["self"]
+    }
     assert {"geo::sweep<1>", "geo::sweep<2>"} <= set(wanted)
     assert found == wanted
 
@@ -59,7 +79,9 @@ def test_unwound_stacks_agree_with_perf_script(recording):
 
 def test_lines_and_inlined_functions_agree_with_llvm_symbolizer(recording):
     program, path = recording
-    text = tool("perf", "script", "-i", path, "--no-inline", "--max-stack", "1", "-F", "period,ip,dso")
+    text = tool(
+        "perf", "script", "-i", path, "--no-inline", "--max-stack", "1", "-F", "period,ip,dso"
+    )
     leaves = re.findall(r"(\d+) *\n\s+(\w+) \(.*/app\)", text)
     addresses = [int(offset, 16) - offset_of(program) for _, offset in leaves]
     wanted = Counter()
@@ -78,7 +100,9 @@ def test_lines_and_inlined_functions_agree_with_llvm_symbolizer(recording):
 
 def test_perf_script_text_gives_the_same_totals(recording, tmp_path):
     _, path = recording
-    text = write(tmp_path / "perf.txt", tool("perf", "script", "-i", path, "--header", "--no-inline"))
+    text = write(
+        tmp_path / "perf.txt", tool("perf", "script", "-i", path, "--header", "--no-inline")
+    )
     totals = "SELECT metric, count(*), sum(value), count(DISTINCT tid) FROM samples"
     assert sql(text, totals) == sql(path, totals)
     assert hotspots(text)["main"][1] == hotspots(path)["main"][1]
@@ -93,16 +117,33 @@ def test_frame_pointer_chains_agree_with_perf_script(tmp_path, options):
     assert our_chains(path) == wanted
 
 
+def test_unwinding_passes_the_vdso_a_signal_handler_and_a_fork(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    program = tmp_path / "app"
+    tool("gcc", "-O2", "-g", FIXTURES / "native/signals.c", "-o", program)
+    path = record(tmp_path / "perf.data", program, "--call-graph", "dwarf,16384")
+    busy = sql(path, "SELECT pid, stack FROM samples WHERE stack LIKE '%clock_gettime%'")
+    assert len({pid for pid, _ in busy}) == 2
+    assert all(re.search("main;.*raise;.*on_signal;read_clock;", stack) for _, stack in busy)
+
+
 def test_after_a_rebuild_the_stale_binary_is_refused_and_doctor_says_why(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     program = build(tmp_path / "app")
     path, recorded_id = record(tmp_path / "perf.data", program), build_id(program)
     assert "geo::mix(unsigned int)" in hotspots(path)
     build(program, seed=2)
-    assert all(row["function"].startswith("app+0x") for row in rows("hotspots", path) if row["module"] == "app")
+    assert all(
+        row["function"].startswith("app+0x")
+        for row in rows("hotspots", path)
+        if row["module"] == "app"
+    )
     [row] = [row for row in rows("doctor", path) if row["subject"] == "app"]
     assert row["status"] == "problem" and row["share_pct"] > 80
-    assert all(text in row["rejected"] for text in (str(program), "another build", recorded_id, build_id(program)))
+    assert all(
+        text in row["rejected"]
+        for text in (str(program), "another build", recorded_id, build_id(program))
+    )
     assert recorded_id[2:] in row["searched"] and "-g" in row["advice"]
 
 

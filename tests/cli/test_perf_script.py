@@ -1,7 +1,6 @@
 """The text of perf script."""
 
 import pytest
-
 from support import FIXTURES, ROOT, hotspots, notes, refusal, rows, sql, write
 
 MIXED = FIXTURES / "perf-script/mixed.txt"
@@ -9,20 +8,27 @@ CHAIN = "\t            1010 leaf+0x1 (/opt/app)\n\t            2020 main+0x2 (/o
 
 
 def test_samples_of_every_shape_in_one_file():
-    query = "SELECT thread, pid, tid, ts_ns, metric, value, stack FROM samples ORDER BY ts_ns"
+    query = "SELECT thread, pid, tid, ts_ns, metric, value FROM samples ORDER BY ts_ns"
     assert sql(MIXED, query) == [
-        ("sort:2 [x]", 40, 41, 511000001000, "cycles:u", 700, "libstdc++.so.6+0xd44a2;sort_many;mix"),
-        ("app", 40, 40, 511000003000, "cycles:u", 300,
-         "0xdeadbeef;std::function<void (int)>::operator()(int) const;Lapp/Outer;::run;Lapp/Inner;::get;clear_page"),
-        ("app", 40, 40, 511000004000, "sched:sched_switch", 1, None),
-        ("app", 40, 40, 511000005000, "page-faults", 5, "fib"),
-    ]  # fmt: skip
+        ("sort:2 [x]", 40, 41, 511000001000, "cycles:u", 700),
+        ("app", 40, 40, 511000003000, "cycles:u", 300),
+        ("app", 40, 40, 511000004000, "sched:sched_switch", 1),
+        ("app", 40, 40, 511000005000, "page-faults", 5),
+    ]
+    assert [stack for (stack,) in sql(MIXED, "SELECT stack FROM samples ORDER BY ts_ns")] == [
+        "libstdc++.so.6+0xd44a2;sort_many;mix",
+        "0xdeadbeef;std::function<void (int)>::operator()(int) const;"
+        "Lapp/Outer;::run;Lapp/Inner;::get;clear_page",
+        None,
+        "fib",
+    ]
 
 
 def test_frames_have_their_module_line_and_kind():
     found = sql(
         MIXED,
-        "SELECT frame_name(id), frame_module(id), frame_file(id), line, kind, inlined FROM scope_frame",
+        "SELECT frame_name(id), frame_module(id), frame_file(id), line, kind, inlined"
+        " FROM scope_frame",
     )
     assert ("mix", "app (deleted)", "mix.h", 3, "code", 1) in found
     assert ("clear_page", "[kernel.kallsyms]", None, None, "os", 0) in found
@@ -41,20 +47,48 @@ def test_header_facts_losses_and_payloads_are_kept_but_not_the_command_line():
 @pytest.mark.parametrize(
     ("header", "thread", "tid", "ts_ns", "metric", "value"),
     [
-        ("Pool 2 worker  4107 [003] 88.000000123:     250000 cpu-clock: ", "Pool 2 worker", 4107, 88000000123, "cpu-clock", 250000),
+        (
+            "Pool 2 worker  4107 [003] 88.000000123:     250000 cpu-clock: ",
+            "Pool 2 worker",
+            4107,
+            88000000123,
+            "cpu-clock",
+            250000,
+        ),
         ("pool 12 4107 cycles: ", "pool 12", 4107, None, "cycles", 1),
         ("pool 12  4107        900 cycles: ", "pool 12", 4107, None, "cycles", 900),
         ("pool 2 io:  4107 cycles: ", "pool 2 io:", 4107, None, "cycles", 1),
-        ("app  4107 [003] U       88.5:          9 cpu_core/cycles/u: ", "app", 4107, 88500000000, "cycles:u", 9),
-        ("app  4107 2024-05-01 12:00:00.123456    88.5:          9 cycles: ", "app", 4107, 88500000000, "cycles", 9),
+        (
+            "app  4107 [003] U       88.5:          9 cpu_core/cycles/u: ",
+            "app",
+            4107,
+            88500000000,
+            "cycles:u",
+            9,
+        ),
+        (
+            "app  4107 2024-05-01 12:00:00.123456    88.5:          9 cycles: ",
+            "app",
+            4107,
+            88500000000,
+            "cycles",
+            9,
+        ),
         ("app  4107    88.5: ", "app", 4107, 88500000000, "samples", 1),
         ("app  4107 ", "app", 4107, None, "samples", 1),
         (" 4107    88.5:          9 cycles: ", "4107", 4107, 88500000000, "cycles", 9),
         (":-1    -1 [000]    88.5:          9 cycles: ", ":-1", -1, 88500000000, "cycles", 9),
-        ("app  4107 [000]    88.5: raw_syscalls:sys_enter: NR 0 (3, 7ffc, 1.5: 2)", "app", 4107, 88500000000, "raw_syscalls:sys_enter", 1),
+        (
+            "app  4107 [000]    88.5: raw_syscalls:sys_enter: NR 0 (3, 7ffc, 1.5: 2)",
+            "app",
+            4107,
+            88500000000,
+            "raw_syscalls:sys_enter",
+            1,
+        ),
         ("", None, None, None, "samples", 1),
     ],
-)  # fmt: skip
+)
 def test_sets_of_fields(tmp_path, header, thread, tid, ts_ns, metric, value):
     path = write(tmp_path / "perf.txt", f"{header}\n{CHAIN}" * 2)
     found = sql(path, "SELECT thread, tid, ts_ns, metric, value, stack FROM samples")
@@ -67,7 +101,9 @@ def test_frames_without_modules(tmp_path):
 
 
 def test_one_line_samples_with_source_lines(tmp_path):
-    line = "             add     7     1.5:          9 cycles:      5614dde3f902 fib+0x32 (/opt/app)\n"
+    line = (
+        "             add     7     1.5:          9 cycles:      5614dde3f902 fib+0x32 (/opt/app)\n"
+    )
     path = write(tmp_path / "t", f"{line}  fib.c:4\n{line}  fib.c:5\n{line}  app[f902]\n")
     lines = {row["line"]: row["self"] for row in rows("analyze", "lines", path)}
     assert lines == {4: 9, 5: 9, None: 9}

@@ -3,13 +3,23 @@
 import shutil
 
 import pytest
-
-from native_program import LOAD_ADDRESS, build, build_id, code_addresses, llvm_frames, offset_of, tool, write_profile
+from native_program import (
+    LOAD_ADDRESS,
+    build,
+    build_id,
+    code_addresses,
+    llvm_frames,
+    offset_of,
+    tool,
+    write_profile,
+)
 from support import hotspots, notes, refusal, rows, run, sql, write
 from writers.protobuf import field, message
 
-FRAMES = """SELECT s.ts_ns, frame_name(f.frame) AS name, frame_file(f.frame) AS file, frame_line(f.frame) AS line
-            FROM scope_sample AS s, stack_frames(s.stack) AS f ORDER BY s.ts_ns, f.depth"""
+FRAMES = """
+    SELECT s.ts_ns, frame_name(f.frame) AS name, frame_file(f.frame) AS file,
+           frame_line(f.frame) AS line
+    FROM scope_sample AS s, stack_frames(s.stack) AS f ORDER BY s.ts_ns, f.depth"""
 
 
 def our_frames(*words):
@@ -76,7 +86,10 @@ def test_a_caller_is_looked_up_before_its_return_address(tmp_path, program, when
 )  # fmt: skip
 def test_layouts_of_a_symbol_folder(tmp_path, program, profile, layout):
     id_ = build_id(program)
-    place = write(tmp_path / "symbols" / layout.format(id=id_, head=id_[:2], tail=id_[2:]), program.read_bytes())
+    place = write(
+        tmp_path / "symbols" / layout.format(id=id_, head=id_[:2], tail=id_[2:]),
+        program.read_bytes(),
+    )
     if "debug" in layout:
         tool("objcopy", "--only-keep-debug", place)
     assert not has_inlines(profile)
@@ -89,7 +102,9 @@ def test_a_debug_file_alone_serves_where_offsets_and_addresses_differ(tmp_path):
     profile = write_profile(tmp_path / "perf.data", program, [[address] for address in addresses])
     tool("objcopy", "--only-keep-debug", program, tmp_path / "anything.dbg")
     assert offset_of(program) != 0
-    assert our_frames(profile, "--symbols", tmp_path / "anything.dbg") == llvm_frames(program, addresses)
+    assert our_frames(profile, "--symbols", tmp_path / "anything.dbg") == llvm_frames(
+        program, addresses
+    )
 
 
 def test_a_sysroot_and_a_debug_link(tmp_path, program, profile):
@@ -104,7 +119,10 @@ def test_a_sysroot_and_a_debug_link(tmp_path, program, profile):
 
 def test_without_build_ids_a_debug_link_is_checked_by_its_checksum(tmp_path):
     program = build(tmp_path / "build/app", "-Wl,--build-id=none")
-    lines = "".join(f"app 7 1.5: 1 cycles:\n\t{a + offset_of(program):x} [unknown] (/opt/app)\n\n" for a in code_addresses(program))
+    lines = "".join(
+        f"app 7 1.5: 1 cycles:\n\t{a + offset_of(program):x} [unknown] (/opt/app)\n\n"
+        for a in code_addresses(program)
+    )
     text = write(tmp_path / "perf.txt", lines)
     debug = program.with_name("app.dbg")
     tool("objcopy", "--only-keep-debug", program, debug)
@@ -139,20 +157,31 @@ def test_a_vtune_name_made_of_a_linked_address_is_resolved_at_import(tmp_path):
     program = build(tmp_path / "build/app", "-no-pie")
     start = next(line[:16] for line in tool("nm", program).splitlines() if line.endswith(" main"))
     name = f"func@{int(start, 16):#x}"
-    report = f"Function,CPU Time,Module,Function (Full),Source File,Start Address\n{name},2.5,app,{name},[Unknown],{name[5:]}\n"
-    assert hotspots(write(tmp_path / "hotspots.csv", report), "--symbols", program.parent) == {"main": (2_500_000_000,) * 2}
+    header = "Function,CPU Time,Module,Function (Full),Source File,Start Address"
+    report = f"{header}\n{name},2.5,app,{name},[Unknown],{name[5:]}\n"
+    assert hotspots(write(tmp_path / "hotspots.csv", report), "--symbols", program.parent) == {
+        "main": (2_500_000_000,) * 2
+    }
 
 
-def test_symbolize_gives_what_an_import_with_symbols_would_and_keeps_the_rest(tmp_path, program, profile):
+def test_symbolize_gives_what_an_import_with_symbols_would_and_keeps_the_rest(
+    tmp_path, program, profile
+):
     db = tmp_path / "runs.db"
     for name in ("first", "second"):
         run("import", profile, "--db", db, "--run", name, "--label", "commit=4f2a")
     kept = "SELECT r.*, ts_ns, value FROM runs AS r JOIN samples AS s ON s.run = r.id"
     before, untouched = sql(db, kept), hotspots(f"{db}:second")
     [row] = rows("symbolize", f"{db}:first", "--symbols", program.parent)
-    assert (row["module"], row["resolved"], row["unresolved"]) == ("app", len(code_addresses(program)), 0)
+    assert (row["module"], row["resolved"], row["unresolved"]) == (
+        "app",
+        len(code_addresses(program)),
+        0,
+    )
     for view in ("hotspots", "lines", "top-down"):
-        assert rows("analyze", view, f"{db}:first") == rows("analyze", view, profile, "--symbols", program.parent)
+        assert rows("analyze", view, f"{db}:first") == rows(
+            "analyze", view, profile, "--symbols", program.parent
+        )
     assert (sql(db, kept), hotspots(f"{db}:second")) == (before, untouched)
     assert (notes(f"{db}:first"), list(notes(f"{db}:second"))) == ({}, ["unresolved"])
 

@@ -160,4 +160,5 @@ const struct importer perf_data_importer = {
     .collector = "perf",
     .probe = probe,
     .read = read_data,
+    .folder_member = "data", /* of perf record --threads or --kcore */
 };

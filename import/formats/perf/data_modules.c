@@ -180,6 +180,10 @@ bool perf_modules_read_mapping(struct perf_modules *modules, const struct perf_r
                                           .kind = FRAME_JIT});
     } else {
         str_cut_suffix(&module.description.path, " (deleted)");
+        /* A 32-bit process gets another one than the rest, and perf lists it under this name. */
+        if (str_is(path, "[vdso]") && mapping->start <= UINT32_MAX &&
+            str_ends(str_from(modules->header->architecture), "64"))
+            module.description.path = STR("[vdso32]");
         module.kind = perf_frame_kind(path, 0);
         mapping->module = add_module(modules, module);
         mapping->shift = (str_is(path, "[vdso]") ? 0 : file_offset) - mapping->start;
@@ -292,9 +296,9 @@ Dwarf_Frame *perf_modules_unwind_rules(struct perf_modules *modules,
     return modules->rules.items[*number - 1];
 }
 
-bool perf_modules_is_jit(const struct perf_modules *modules, const struct perf_mapping *mapping)
+struct str perf_modules_path(const struct perf_modules *modules, const struct perf_mapping *mapping)
 {
-    return modules->list.items[mapping->module].kind == FRAME_JIT;
+    return modules->list.items[mapping->module].description.path;
 }
 
 void perf_modules_close(struct perf_modules *modules)

@@ -27,4 +27,6 @@ struct stack_id perf_modules_push(struct perf_modules *modules, struct stack_id 
 /* NULL if the module has none for the address. The modules own them. */
 Dwarf_Frame *perf_modules_unwind_rules(struct perf_modules *modules,
                                        const struct perf_mapping *mapping, uint64_t address);
-bool perf_modules_is_jit(const struct perf_modules *modules, const struct perf_mapping *mapping);
+/* As recorded; a JIT's is that of its perf-PID.map. */
+struct str perf_modules_path(const struct perf_modules *modules,
+                             const struct perf_mapping *mapping);

@@ -6,6 +6,7 @@
 #include <linux/perf_event.h>
 
 #include "base/bytes.h"
+#include "import/formats/perf/names.h"
 
 enum { MAX_REGISTERS = 33, MAX_FRAMES = 8192, MAX_OPERANDS = 16 };
 
@@ -226,6 +227,31 @@ static bool step_by_frame_pointer(struct unwinder *u)
     return true;
 }
 
+/* From `frame` to its caller. False, with the reason, if there is none to be had. */
+static bool step(struct unwinder *u, struct perf_modules *modules,
+                 const struct perf_mapping *mapping, struct perf_address *frame,
+                 bool *was_interrupted, enum unwind_end *end)
+{
+    const uint64_t *registers = u->registers.values;
+    uint64_t inner_stack = registers[u->machine->stack_pointer];
+    Dwarf_Frame *rules =
+        perf_modules_unwind_rules(modules, mapping, frame->address - frame->is_return_address);
+    struct str path = rules ? STR("") : perf_modules_path(modules, mapping);
+    *was_interrupted = u->is_out_of_stack = false;
+    bool moved = rules ? step_by_rules(u, rules, was_interrupted)
+                       : perf_frame_kind(path, 0) == FRAME_JIT && step_by_frame_pointer(u);
+    /* A signal handler returns to the start of code that never called it. */
+    frame->is_return_address &= !*was_interrupted;
+    /* The dynamic loader's entry point has no rules, and no caller either. */
+    bool is_last =
+        moved ? !registers[u->machine->program_counter] : str_starts(str_file_name(path), "ld-");
+    *end = is_last ? UNWIND_COMPLETE : u->is_out_of_stack ? UNWIND_OUT_OF_STACK : UNWIND_NO_RULES;
+    /* Only a function that has called nothing can be without a frame. */
+    return moved && !is_last &&
+           (*was_interrupted ||
+            registers[u->machine->stack_pointer] >= inner_stack + frame->is_return_address);
+}
+
 enum unwind_end perf_unwind(struct perf_modules *modules, const struct perf_space *space,
                             const char *architecture, const struct perf_sample *sample,
                             perf_chain *chain)
@@ -234,30 +260,16 @@ enum unwind_end perf_unwind(struct perf_modules *modules, const struct perf_spac
     if (!u.machine)
         return UNWIND_UNKNOWN_MACHINE;
     load_registers(&u, sample);
-    const uint64_t *stack_pointer = &u.registers.values[u.machine->stack_pointer];
-    u.stack_address = *stack_pointer;
+    u.stack_address = u.registers.values[u.machine->stack_pointer];
     bool was_interrupted = true;
+    enum unwind_end end = UNWIND_COMPLETE; /* during exec, the old program is no longer mapped */
     for (int depth = 0; depth < MAX_FRAMES; depth++) {
         uint64_t address = u.registers.values[u.machine->program_counter] & u.machine->code_mask;
-        if (!address)
-            return UNWIND_COMPLETE;
-        struct perf_address frame = {address, CONTEXT_USER, !was_interrupted};
         const struct perf_mapping *mapping = perf_space_find(space, address);
-        if (mapping || depth == 0)
-            VEC_PUSH(chain, frame);
-        if (!mapping)
-            break;
-        uint64_t inner_stack = *stack_pointer;
-        Dwarf_Frame *rules =
-            perf_modules_unwind_rules(modules, mapping, address - frame.is_return_address);
-        was_interrupted = u.is_out_of_stack = false;
-        if (rules ? !step_by_rules(&u, rules, &was_interrupted)
-                  : !perf_modules_is_jit(modules, mapping) || !step_by_frame_pointer(&u))
-            break;
-        /* Only a function that has called nothing can be without a frame. */
-        if (*stack_pointer < inner_stack + frame.is_return_address && !was_interrupted &&
-            u.registers.values[u.machine->program_counter])
+        if (mapping || (depth == 0 && address))
+            VEC_PUSH(chain, (struct perf_address){address, CONTEXT_USER, !was_interrupted});
+        if (!mapping || !step(&u, modules, mapping, &VEC_LAST(chain), &was_interrupted, &end))
             break;
     }
-    return u.is_out_of_stack ? UNWIND_OUT_OF_STACK : UNWIND_NO_RULES;
+    return end;
 }

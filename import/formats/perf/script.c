@@ -182,8 +182,9 @@ static struct metric_id metric_of(struct reader *r, const struct script_header *
     size_t index = 2 * (size_t)intern_add(&r->events, header->event, NULL) + header->period.known;
     VEC_EXTEND(&r->metrics, index + 1);
     if (!r->metrics.items[index].v)
-        r->metrics.items[index] =
-            perf_metric(r->b, (struct metric){.name = header->event}, header->period.known);
+        r->metrics.items[index] = perf_metric(
+            r->b, (struct metric){.name = header->event, .preferred = header->period.known},
+            header->period.known);
     return r->metrics.items[index];
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from writers.call_chains import FUNCTIONS, call_chains
 
 LINES = [
-    f"\t{0x1000 + 64 * i:16x} app::Stage<{i % 7}>::step{i}+0x{i % 64:x} (/opt/app/lib/libpart{i % 5}.so)\n"
+    f"\t{0x1000 + 64 * i:16x} app::Stage::step{i}+0x{i % 64:x} (/opt/lib/part{i % 5}.so)\n"
     for i in range(FUNCTIONS)
 ]
 
