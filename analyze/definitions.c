@@ -81,6 +81,14 @@ struct definitions *definitions_new(sqlite3 *db)
     return d;
 }
 
+bool definitions_have(const struct definitions *d, struct str name)
+{
+    VEC_FOR (definition, &d->all)
+        if (str_equal(definition->name, name))
+            return true;
+    return false;
+}
+
 static bool drop(struct definitions *d, struct definition *definition, struct error *err)
 {
     definition->created = false;

@@ -12,6 +12,7 @@ struct definitions;
 struct definitions *definitions_new(sqlite3 *db);
 void definitions_free(struct definitions *definitions);
 
+bool definitions_have(const struct definitions *definitions, struct str name);
 /* Creates all that `sql` names, and what those name in turn. */
 bool definitions_provide(struct definitions *definitions, struct str sql, struct error *err);
 /* The tables hold one run's rows; the views hold for any. */

@@ -6,6 +6,7 @@
 #include "analyze/needs.h"
 #include "analyze/scope/state.h"
 #include "analyze/script.h"
+#include "base/embedded.h"
 
 struct query {
     struct scope *scope;
@@ -135,28 +136,36 @@ static bool names_table(struct str sql, const char *table)
 }
 
 /* A temporary view hides the public one of the same name. */
+static void narrow_view(struct query *q, const char *name, struct buffer *prelude)
+{
+    bool filtered = !filter_is_empty(q->scope->filter);
+    if (q->has_shown_runs && !q->shown_runs.len && !filtered)
+        return;
+    struct buffer stand_in = {0};
+    buffer_printf(&stand_in, "public_%s", name);
+    buffer_printf(prelude, "CREATE TEMP VIEW %s AS SELECT * FROM ", name);
+    const char *run = strcmp(name, "runs") == 0 ? "id" : "run";
+    if (filtered && definitions_have(q->definitions, buffer_str(&stand_in)))
+        buffer_printf(prelude, "%s;", stand_in.ptr);
+    else if (filtered || !q->has_shown_runs)
+        buffer_printf(prelude, "main.%s WHERE %s = %" PRId64 ";", name, run, q->scope->run);
+    else
+        buffer_printf(prelude, "main.%s WHERE %s IN (%s);", name, run, q->shown_runs.ptr);
+    buffer_free(&stand_in);
+}
+
+/* Views that the user has added to the database are left alone. */
 static bool narrow_public_views(struct query *q, struct str sql, struct buffer *prelude,
                                 struct error *err)
 {
-    struct scope *scope = q->scope;
-    sqlite3_stmt *views = sql_prepare(
-        scope->db, err,
-        "SELECT name, format('CREATE TEMP VIEW \"%%w\" AS SELECT * FROM main.\"%%w\" WHERE %%s',"
-        " name, name, iif(name = 'runs', 'id', 'run')) FROM main.sqlite_master WHERE type = "
-        "'view'");
-    while (sql_next(views)) {
-        const char *name = sql_column_str(views, 0).ptr;
-        if (!names_table(sql, name))
-            continue;
-        if (!filter_is_empty(scope->filter))
-            scope_remark(scope, "filters do not apply to the view %s, only to the scope_ views",
-                         name);
-        if (!q->has_shown_runs)
-            buffer_printf(prelude, "%s = %" PRId64 ";", sql_column_str(views, 1).ptr, scope->run);
-        else if (q->shown_runs.len)
-            buffer_printf(prelude, "%s IN (%s);", sql_column_str(views, 1).ptr, q->shown_runs.ptr);
-    }
-    return sql_finish(views, err);
+    sqlite3_stmt *views = sql_prepare(q->scope->db, err,
+                                      "SELECT name FROM main.sqlite_master WHERE type = 'view' AND "
+                                      "instr(%Q, 'CREATE VIEW ' || name || ' ')",
+                                      embedded_find("schemas/views.sql")->content.ptr);
+    while (sql_next(views))
+        if (names_table(sql, sql_column_str(views, 0).ptr))
+            narrow_view(q, sql_column_str(views, 0).ptr, prelude);
+    return sql_finish(views, err) && query_provide(q, buffer_str(prelude), err);
 }
 
 struct rows *query_sql(struct query *q, const char *origin, struct str sql,

@@ -57,6 +57,7 @@ struct table *query_table(struct query *q, const char *analyzer, const struct pa
 struct rows *query_sql(struct query *q, const char *origin, struct str sql,
                        const struct parameter *parameters, struct error *err);
 /* The public views show query_sql() the selected run alone, until this names others; none is all.
+ * Under a filter they show the selected run in any case.
  */
 void query_show_runs(struct query *q, const int64_t *runs, size_t count);
 

@@ -15,6 +15,9 @@ static enum exit_status run(const struct invocation *call, struct error *err)
               analysis_open_for(&analysis, call, operands, (struct source_needs){KEEP_ALL}, err);
     if (ok) {
         const struct source *source = &analysis.source;
+        if (source->runs.len > 1 && !filter_is_empty(analysis.filter))
+            print_remark(call, "with filters, the query sees only the latest of the %zu runs",
+                         source->runs.len);
         query_show_runs(analysis.query, source->runs.items, source->picked ? source->runs.len : 0);
         ok = print_rows(call, query_sql(analysis.query, origin, sql, parameters, err), 0, err);
     }
@@ -29,7 +32,7 @@ const struct command sql_command = {
     .summary = "Run your own SQL, read-only.",
     .description =
         "The views runs, samples, slices, gpu_ops and notes cover every run, unless the source "
-        "picks some.\n"
+        "picks some. With filters they show only the latest, filtered.\n"
         "The scope_ views and the SQL functions that analyzers use are there too. They show the "
         "latest of those runs, through the filters.",
     .examples = "tracelite sql trace.json 'SELECT name, sum(dur_ns) FROM gpu_ops GROUP BY name'\n"

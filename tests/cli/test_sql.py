@@ -1,7 +1,7 @@
 """The user's own SQL: `sql`, and `analyze` with a path."""
 
 import pytest
-from support import refusal, rows, run, sql, write
+from support import event, kernel, refusal, rows, run, sql, write, write_trace
 
 
 @pytest.fixture
@@ -25,6 +25,28 @@ def test_the_scope_is_there_too(db):
     assert sql(db, query) == [("main;new", "new", 10)]
     query = "SELECT depth, frame_name(f.frame) FROM scope_sample AS s, stack_frames(s.stack) AS f"
     assert sql(f"{db}:old", query) == [(1, "main"), (2, "old")]
+
+
+def test_filters_apply_to_the_public_views(db):
+    done = run("sql", db, "SELECT stack, value FROM samples", "--hide", "main", "--format", "csv")
+    assert done.stdout.split() == ["stack,value", "new,10"]
+    assert "only the latest of the 2 runs" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "view", ["samples", "slices", "gpu_ops", "instants", "counters", "kernel_counters", "functions"]
+)
+def test_a_filter_that_keeps_all_changes_no_public_view(tmp_path, view):
+    events = [
+        event("ProfilerStep#1", 0, 50, "user_annotation"),
+        event("cudaLaunchKernel", 1, 5, "cuda_runtime", correlation=1),
+        kernel("void scale<float>(float*)", 9, 20, correlation=1, grid=[2, 1, 1]),
+        dict(ph="i", name="mark", pid=1, tid=1, ts=3, args=dict(why="test")),
+        dict(ph="C", name="load", pid=1, ts=4, args=dict(value=2)),
+    ]
+    sources = [write_trace(tmp_path / "t.json", events), write(tmp_path / "a.folded", "a;b 1.5\n")]
+    query = ["sql", *sources, f"SELECT * FROM {view}", "--format", "csv"]
+    assert run(*query, "--ignore", "^absent$").stdout == run(*query).stdout
 
 
 def test_regexp_and_parameters(db):
