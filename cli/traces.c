@@ -127,8 +127,7 @@ bool traces_show_notes(const struct invocation *call, sqlite3 *db, int64_t run, 
                     " FROM note AS n LEFT JOIN source AS s ON s.key = %lld + n.source WHERE n.key "
                     "BETWEEN %lld AND %lld"
                     " GROUP BY n.kind, n.detail ORDER BY n.kind = 'skipped', first",
-                    (long long)run_base(run), (long long)run_base(run),
-                    (long long)(run_base(run) + RUN_LAST_ID));
+                    (long long)run_base(run), RUN_KEYS(run));
     struct buffer line = {0};
     int count = 0;
     while (sql_next(notes) && count++ < MAX_NOTES_SHOWN) {

@@ -74,7 +74,7 @@ void builder_end(struct builder *b, const struct slice *end);
 void builder_unfinished(struct builder *b, const struct slice *slice);
 /* `dur_ns` and `correlation` are ignored. */
 void builder_instant(struct builder *b, const struct slice *instant);
-void builder_counter(struct builder *b, struct track_id track, int64_t ts_ns, double value);
+void builder_counter(struct builder *b, struct track_id track_id, int64_t ts_ns, double value);
 void builder_flow(struct builder *b, const struct flow_point *point);
 
 void builder_gpu_op(struct builder *b, const struct gpu_op *op);

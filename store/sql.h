@@ -16,7 +16,7 @@ static inline int64_t run_base(int64_t run)
 
 /* A condition for the formats below, and its two arguments. */
 #define KEY_IN_RUN "key BETWEEN %lld AND %lld"
-#define RUN_KEYS(run) (long long)run_base(run), (long long)(run_base(run) + RUN_LAST_ID)
+#define RUN_KEYS(run) (long long)run_base(run), (long long)run_base(run) + RUN_LAST_ID
 
 /* Sets `err` to the connection's last error, and returns false. */
 bool sql_fail(sqlite3 *db, struct error *err);

@@ -136,7 +136,7 @@ void builder_unfinished(struct builder *b, const struct slice *slice)
     add_mark(b, slice, MARK_UNFINISHED);
 }
 
-void builder_counter(struct builder *b, struct track_id id, int64_t ts_ns, double value)
+void builder_counter(struct builder *b, struct track_id track_id, int64_t ts_ns, double value)
 {
     if (!isfinite(value)) {
         builder_note(b, NOTE_MALFORMED, nowhere,
@@ -145,7 +145,7 @@ void builder_counter(struct builder *b, struct track_id id, int64_t ts_ns, doubl
     }
     if (!accept_instant(b, ts_ns))
         return;
-    struct track_entry *track = tracks_use(b, &id);
+    struct track_entry *track = tracks_use(b, &track_id);
     if (builder_keeps(b, KEEP_HOST_EVENTS))
         ADD_EVENT(b, track, LIST_COUNTERS, struct counter_event, {ts_ns, 0, track->next_order++},
                   value);

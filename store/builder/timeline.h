@@ -47,10 +47,10 @@ struct timeline {
 void timeline_write(struct builder *b, struct row_writer *writer);
 
 /* The series of a built-in metric for a track of the capture at hand. */
-uint32_t timeline_series(struct timeline *t, const char *metric, uint32_t track,
+uint32_t timeline_series(struct timeline *t, const char *name, uint32_t track,
                          uint32_t launch_track);
 bool timeline_stopped(const struct timeline *t);
 
 /* slices.c and gpu_ops.c */
-void timeline_write_slices(struct timeline *t, uint32_t track);
-void timeline_write_gpu_ops(struct timeline *t, uint32_t track);
+void timeline_write_slices(struct timeline *t, uint32_t track_id);
+void timeline_write_gpu_ops(struct timeline *t, uint32_t track_id);

@@ -1,0 +1,58 @@
+"""The help, the manual page and the completions."""
+
+import re
+import shlex
+import subprocess
+
+import pytest
+
+from support import PROGRAM, run
+
+
+def command_names():
+    return re.findall(r"^  (\w+)  ", run("help").stdout, re.MULTILINE)
+
+
+def test_every_command_has_examples_that_use_its_own_options():
+    assert {"import", "report", "pack"} <= set(command_names())
+    for name in command_names():
+        text = run(name, "--help").stdout
+        examples = [line for line in text.splitlines() if f"tracelite {name}" in line][1:]
+        assert examples, name
+        listed = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.MULTILINE))
+        for example in (line for line in examples if line.startswith("  tracelite")):
+            words = shlex.split(example.split(" | ")[0].rstrip("\\"))
+            assert {word for word in words if word.startswith("--")} <= listed, example
+
+
+def test_the_manual_page_typesets_without_a_warning():
+    roff = ["groff", "-man", "-Tascii", "-ww", "-P-cbou", "-rLL=200n"]
+    done = subprocess.run(roff, input=run("help", "manual").stdout, capture_output=True, text=True)
+    assert done.stderr == ""
+    assert all(f"tracelite {name} " in done.stdout for name in command_names())
+    assert "--prune-from" in done.stdout
+
+
+CALLERS = {
+    "bash": 'COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); source {script};'
+    ' _tracelite "$1" "${{@: -1}}" "${{@: -2:1}}"; echo "${{COMPREPLY[@]}}"',
+    "zsh": 'words=("$@"); CURRENT=$#; compadd() {{ echo ${{(M)@:#$words[-1]*}} }}; source {script}',
+}
+
+
+@pytest.mark.parametrize("shell", CALLERS)
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        (["hots"], "hotspots"),
+        (["pack", "--veri"], "--verify"),
+        (["gpu", "--from", "fold"], "folded"),
+        (["analyze", "findi"], "findings"),
+    ],
+)
+def test_completions(tmp_path, shell, typed, completed):
+    script = tmp_path / "completion"
+    script.write_text(run("help", shell).stdout)
+    caller = CALLERS[shell].format(script=script)
+    done = subprocess.run([shell, "-c", caller, shell, PROGRAM, *typed], capture_output=True)
+    assert done.stdout.decode().split() == [completed]
