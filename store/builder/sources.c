@@ -139,14 +139,6 @@ const char *builder_fingerprint(struct builder *b)
         sum.high64 += hash.high64;
         sum.low64 += hash.low64;
     }
-    /* What came from no file, as a merge does, is told apart by its weights. */
-    for (size_t i = 0; !VEC_LAST(&b->sources).hash && i < b->weights.len; i++) {
-        uint32_t stack = b->weights.items[i].stack;
-        struct str name =
-            stack ? dictionary_frame_name(b, b->stacks.nodes.items[stack].frame) : STR("");
-        sum.low64 = XXH3_64bits_withSeed(name.ptr, name.len,
-                                         sum.low64 + (uint64_t)b->weights.items[i].cost.value);
-    }
     snprintf(b->fingerprint, sizeof b->fingerprint, "%016" PRIx64 "%016" PRIx64, sum.high64,
              sum.low64);
     return b->fingerprint;
