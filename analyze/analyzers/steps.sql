@@ -35,5 +35,5 @@ SELECT s.rank, step_number(label, ordinal) AS step,
        compute_ns, communication_ns, copy_ns, other_ns,
        dur_ns - compute_ns - communication_ns - copy_ns - other_ns AS idle_ns,
        100.0 * (compute_ns + communication_ns + copy_ns + other_ns) / dur_ns AS utilization_pct
-FROM rank_step AS s JOIN spread USING (rank) LEFT JOIN activity AS a ON a.id = s.rowid
+FROM rank_step AS s JOIN spread USING (rank) LEFT JOIN activity AS a ON a.id = +s.rowid
 ORDER BY s.rank, ordinal;

@@ -10,9 +10,10 @@ CROSS JOIN gpu_op AS o ON o.key = scope_base() + after1
 WHERE cause <> 'launch gap';
 
 -- The host was late because it had been waiting for this very work. Without the wait it would have
--- been ahead by the wait's length, so no more of the gap than that is put down to it.
+-- been ahead by the wait's length, so no more of the gap than that is put down to it. Without the
+-- cast, SQLite could not index `stall` for a join with a rowid.
 CREATE TEMP TABLE synchronized_stall AS
-SELECT left1 AS stall, max(min(left2, ts_ns - right2)) AS dur_ns, right1 AS stack
+SELECT CAST(left1 AS INTEGER) AS stall, max(min(left2, ts_ns - right2)) AS dur_ns, right1 AS stack
 FROM interval_join(
     (SELECT pack(launch_track, ts_ns, 0, rowid, dur_ns, launch_ts_ns) FROM device_stall WHERE cause = 'host late'),
     (SELECT pack(track, ts_ns, dur_ns + 1, stack, ts_ns, ts_ns + dur_ns) FROM waiting_call))

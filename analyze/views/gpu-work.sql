@@ -11,7 +11,7 @@ SELECT pack(device, ts_ns, dur_ns, class) AS ops FROM classed_gpu_op;
 
 -- Each instant goes to the first of compute, communication, copy and other that is active in it.
 CREATE TEMP TABLE device_time AS
-SELECT d.id, d.rank, d.number, d.name, c.start_ns, c.end_ns, c.end_ns - c.start_ns AS span_ns,
+SELECT CAST(d.id AS INTEGER) AS id, d.rank, d.number, d.name, c.start_ns, c.end_ns, c.end_ns - c.start_ns AS span_ns,
        sum(c.dur_ns * (c.classes > 0)) AS busy_ns,
        sum(c.dur_ns * (c.classes = 0)) AS idle_ns,
        sum(c.dur_ns * (c.classes & 1)) AS compute_ns,
