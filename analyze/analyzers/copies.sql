@@ -15,7 +15,8 @@
 WITH traced AS MATERIALIZED (
     SELECT key1 AS frame, key2 AS detail, count AS calls, total AS total_ns, max AS max_ns, total2 AS bytes,
            total3 AS timed_bytes, total4 AS sized_ns
-    FROM grouped((SELECT pack(frame, detail, dur_ns, bytes, iif(dur_ns > 0, bytes, NULL), iif(bytes NOT NULL, dur_ns, NULL))
+    FROM grouped((SELECT pack(frame, detail, dur_ns, bytes, iif(dur_ns > 0, bytes, NULL),
+                              iif(bytes NOT NULL, dur_ns, NULL))
                   FROM scope_gpu_op WHERE kind IN ('copy', 'memset')), 2)
 ), moved AS (
     SELECT * FROM traced

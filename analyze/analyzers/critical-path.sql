@@ -12,7 +12,7 @@ CREATE TEMP TABLE path_segment AS
 SELECT key1 AS rank, key2 AS part, key3 AS frame, key4 AS host_ts_ns, total AS dur_ns
 FROM grouped((SELECT pack(lane, part, frame, iif(part = 64, ts_ns, NULL), dur_ns) FROM critical_path(
     (SELECT pack(rank, ts_ns, dur_ns, class, frame, track,
-                 max(launch_ts_ns, coalesce(scope_start(), launch_ts_ns))) FROM classed_gpu_op),
+                 max(issued_ns, coalesce(scope_start(), issued_ns))) FROM classed_gpu_op),
     (SELECT pack(rank, ts_ns, dur_ns) FROM waiting_call WHERE track IN launching_thread))), 4);
 
 WITH hosted AS MATERIALIZED (

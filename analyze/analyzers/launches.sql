@@ -18,5 +18,5 @@ SELECT frame_name(key1) AS name, substr(frame_kind(key1), 5) AS kind, count AS c
        max AS queue_max_ns, total3 / count AS run_mean_ns, total AS queue_ns, total3 AS run_ns
 FROM grouped((SELECT pack(frame, max(0, ts_ns - coalesce(launch_ts_ns + launch_dur_ns, queued_ns)),
                           launch_dur_ns, dur_ns, launch_dur_ns NOT NULL)
-              FROM scope_gpu_op WHERE ts_ns NOT NULL AND coalesce(launch_ts_ns, queued_ns) NOT NULL), 1)
+              FROM classed_gpu_op WHERE ts_ns NOT NULL AND issued_ns NOT NULL), 1)
 ORDER BY run_ns DESC, name;

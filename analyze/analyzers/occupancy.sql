@@ -14,7 +14,8 @@
 -- @column limiter text  grid size, block size, registers, shared memory or none.
 -- @column origin text minor  measured, recorded or computed.
 -- @column short_name text minor  Without namespaces, template arguments and parameters.
-SELECT remark('this run has neither occupancy figures nor launch shapes with the device''s limits; record with Nsight Compute, Nsight Systems or the PyTorch profiler')
+SELECT remark('this run has neither occupancy figures nor launch shapes with the device''s limits; record with '
+              || 'Nsight Compute, Nsight Systems or the PyTorch profiler')
 WHERE NOT EXISTS (SELECT 1 FROM kernel_occupancy WHERE occupancy_pct NOT NULL);
 
 SELECT frame_name(frame) AS name, grid, block, registers, shared_bytes, sum(calls) AS calls, sum(total_ns) AS total_ns,

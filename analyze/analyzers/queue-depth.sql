@@ -11,7 +11,7 @@
 -- @column mean_depth real  Operations waiting, on average.
 -- @column max_depth integer count  The most that waited at once.
 -- @column empty_pct real percent  The share of the time with none waiting.
-CREATE TEMP TABLE waiting_ops AS SELECT pack(track, ts_ns, dur_ns) AS ops FROM queued_gpu_op;
+CREATE TEMP TABLE waiting_ops AS SELECT pack(track, issued_ns, ts_ns - issued_ns) AS ops FROM classed_gpu_op;
 CREATE TEMP TABLE used_queue AS
 SELECT DISTINCT lane AS track, start_ns, end_ns FROM interval_cover((SELECT ops FROM waiting_ops));
 

@@ -15,7 +15,7 @@ WITH busy AS MATERIALIZED (
     FROM interval_cover((SELECT pack(track, ts_ns, dur_ns) FROM scope_gpu_op)) GROUP BY lane
 ), waiting AS MATERIALIZED (
     SELECT lane AS track, round(total(depth_ns) / sum(dur_ns), 2) AS mean_depth, max(max_depth) AS max_depth
-    FROM interval_cover((SELECT pack(track, ts_ns, dur_ns) FROM queued_gpu_op)) GROUP BY lane
+    FROM interval_cover((SELECT pack(track, issued_ns, ts_ns - issued_ns) FROM classed_gpu_op)) GROUP BY lane
 )
 SELECT d.rank, d.number AS device, t.tid AS queue, t.name, g.ops, b.busy_ns,
        100.0 * b.busy_ns / d.span_ns AS utilization_pct, w.mean_depth, w.max_depth

@@ -29,7 +29,8 @@ WITH projected AS MATERIALIZED (
     FROM grouped((SELECT pack(left1, left2, right2, right1, right1 + right2) FROM interval_join(
         (SELECT pack(process, ts_ns, dur_ns, function, rowid, thread) FROM host_range),
         (SELECT pack(p.process, launch_ts_ns, 0, ts_ns, dur_ns, launch_track)
-         FROM scope_gpu_op CROSS JOIN track_process AS p ON p.track = launch_track WHERE EXISTS (SELECT 1 FROM host_range)))
+         FROM scope_gpu_op CROSS JOIN track_process AS p ON p.track = launch_track
+         WHERE EXISTS (SELECT 1 FROM host_range)))
         WHERE left3 ISNULL OR left3 = right3), 2)
     GROUP BY key1
 )

@@ -17,7 +17,8 @@
 -- @column utilization_pct real percent  Busy time over the length.
 WITH typical AS MATERIALIZED (SELECT rank, median(dur_ns) AS median_ns FROM rank_step GROUP BY rank),
 spread AS MATERIALIZED (
-    SELECT rank, median_ns, iif(count(*) >= 3, max(0.2 * median_ns, 3 * 1.4826 * median(abs(dur_ns - median_ns))), NULL) AS allowed_ns
+    SELECT rank, median_ns, iif(count(*) >= 3, max(0.2 * median_ns, 3 * 1.4826 * median(abs(dur_ns - median_ns))),
+                                NULL) AS allowed_ns
     FROM rank_step JOIN typical USING (rank) GROUP BY rank
 ), activity AS MATERIALIZED (
     SELECT window_id AS id, sum(dur_ns * (classes & 1)) / count(DISTINCT lane) AS compute_ns,
@@ -25,7 +26,8 @@ spread AS MATERIALIZED (
            sum(dur_ns * (classes & 7 = 4)) / count(DISTINCT lane) AS copy_ns,
            sum(dur_ns * (classes = 8)) / count(DISTINCT lane) AS other_ns
     FROM interval_cover((SELECT ops FROM device_timeline),
-                        (SELECT pack(d.id, ts_ns, dur_ns, s.rowid) FROM rank_step AS s JOIN device_time AS d USING (rank)))
+                        (SELECT pack(d.id, ts_ns, dur_ns, s.rowid)
+                         FROM rank_step AS s JOIN device_time AS d USING (rank)))
     GROUP BY window_id
 )
 SELECT s.rank, step_number(label, ordinal) AS step,

@@ -3,10 +3,10 @@
 -- The operation after each gap tells its cause. Launch gaps are as many as the operations, so they
 -- are left out here, and found as the rest of the idle time.
 CREATE TEMP TABLE device_stall AS
-SELECT lane AS device, g.ts_ns, g.dur_ns, before1 AS previous_op, after1 AS next_op, o.launch_ts_ns, o.launch_track,
-       gap_cause(g.ts_ns, g.dur_ns, after2, after3) AS cause
-FROM interval_gaps((SELECT pack(device, ts_ns, dur_ns, id, launch_ts_ns, launch_dur_ns) FROM scope_gpu_op)) AS g
-CROSS JOIN gpu_op AS o ON o.key = scope_base() + after1
+SELECT lane AS device, g.ts_ns, g.dur_ns, before2 AS previous_op, after2 AS next_op, o.launch_ts_ns, o.launch_track,
+       gap_cause(g.ts_ns, g.dur_ns, after3, after4) AS cause
+FROM interval_gaps((SELECT ops FROM device_timeline)) AS g
+CROSS JOIN gpu_op AS o ON o.key = scope_base() + after2
 WHERE cause <> 'launch gap';
 
 -- The host was late because it had been waiting for this very work. Without the wait it would have

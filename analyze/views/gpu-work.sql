@@ -1,13 +1,15 @@
 -- What the devices did, and when.
 
 -- `class` is a bit for interval_cover(): 1 compute, 2 communication, 4 copy or memset, 8 other.
+-- `issued_ns` is when the host handed the operation over.
 CREATE TEMP VIEW classed_gpu_op AS
-SELECT *, CASE WHEN communication THEN 2 WHEN kind = 'kernel' THEN 1 WHEN kind = 'other' THEN 8 ELSE 4 END AS class
+SELECT *, CASE WHEN communication THEN 2 WHEN kind = 'kernel' THEN 1 WHEN kind = 'other' THEN 8 ELSE 4 END AS class,
+       coalesce(launch_ts_ns, queued_ns) AS issued_ns
 FROM scope_gpu_op;
 
 -- Packed once, for every sweep over a device's timeline.
 CREATE TEMP TABLE device_timeline AS
-SELECT pack(device, ts_ns, dur_ns, class) AS ops FROM classed_gpu_op;
+SELECT pack(device, ts_ns, dur_ns, class, id, issued_ns, launch_dur_ns) AS ops FROM classed_gpu_op;
 
 -- Each instant goes to the first of compute, communication, copy and other that is active in it.
 CREATE TEMP TABLE device_time AS
@@ -44,8 +46,3 @@ SELECT *, grid_x || 'x' || coalesce(grid_y, 1) || 'x' || coalesce(grid_z, 1) AS 
        grid_x * coalesce(grid_y, 1) * coalesce(grid_z, 1) AS blocks,
        block_x * coalesce(block_y, 1) * coalesce(block_z, 1) AS block_threads
 FROM scope_gpu_detail LIMIT -1;
-
--- From when the host handed an operation over until it started.
-CREATE TEMP VIEW queued_gpu_op AS
-SELECT track, coalesce(launch_ts_ns, queued_ns) AS ts_ns, ts_ns - coalesce(launch_ts_ns, queued_ns) AS dur_ns
-FROM scope_gpu_op;

@@ -40,7 +40,8 @@ FROM scope_frame AS f WHERE f.kind = 'api';
 -- `role` is set for the frames whose slices are looked at one by one.
 CREATE TEMP TABLE host_frame (frame INTEGER PRIMARY KEY, api_function INTEGER, role TEXT);
 INSERT INTO host_frame
-SELECT frame, frame_function(frame), iif(role IN ('synchronize', 'copy', 'blocking copy', 'memory', 'build'), role, NULL)
+SELECT frame, frame_function(frame),
+       iif(role IN ('synchronize', 'copy', 'blocking copy', 'memory', 'build'), role, NULL)
 FROM api_frame
 UNION ALL
 SELECT id, NULL, 'data loader' FROM scope_frame

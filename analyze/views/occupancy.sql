@@ -5,7 +5,8 @@ CREATE TEMP VIEW device_limit AS
 SELECT id, compute_units, warp_size, threads_per_unit / warp_size AS warps, registers_per_unit,
        shared_bytes_per_unit,
        coalesce(blocks_per_unit, CASE WHEN architecture = 'sm_89' THEN 24
-                                      WHEN architecture IN ('sm_75', 'sm_86', 'sm_87') OR architecture GLOB 'sm_3?' THEN 16
+                                      WHEN architecture IN ('sm_75', 'sm_86', 'sm_87')
+                                          OR architecture GLOB 'sm_3?' THEN 16
                                       WHEN architecture GLOB 'sm_*' THEN 32 END) AS blocks_per_unit,
        iif(architecture GLOB 'sm_*' AND CAST(substr(architecture, 4) AS INTEGER) >= 80, 1024, 0) AS reserved_bytes
 FROM scope_device LIMIT -1;
@@ -23,12 +24,13 @@ WITH shaped AS (
     LEFT JOIN launch_shape AS s ON s.id = g.detail
     LEFT JOIN device_limit AS d ON d.id = g.device
     WHERE g.kind = 'gpu_kernel' GROUP BY g.device, g.frame, g.detail
-), limited AS (
+), limited AS MATERIALIZED (
     SELECT *, warps / block_warps AS by_warps, coalesce(blocks_per_unit, 1e9) AS by_blocks,
-           coalesce(registers_per_unit / 4 / ((registers * warp_size + 255) / 256 * 256) * 4 / block_warps, 1e9) AS by_registers,
+           coalesce(registers_per_unit / 4 / ((registers * warp_size + 255) / 256 * 256) * 4 / block_warps,
+                    1e9) AS by_registers,
            coalesce(shared_bytes_per_unit / ((shared_bytes + reserved_bytes + 127) / 128 * 128), 1e9) AS by_shared
     FROM shaped
-), fitted AS (
+), fitted AS MATERIALIZED (
     -- The kernel ran, so at least one block fitted, whatever the recorded limits say.
     SELECT *, max(1, min(by_warps, by_blocks, by_registers, by_shared)) AS fit FROM limited
 )
@@ -51,7 +53,8 @@ WITH reading AS MATERIALIZED (
     SELECT frame, device, detail, min(value),
            CASE substr(name, length('occupancy_limit_') + 1) WHEN 'registers' THEN 'registers'
                 WHEN 'shared' THEN 'shared memory' ELSE 'block size' END AS limiter
-    FROM (SELECT * FROM reading WHERE name GLOB 'occupancy_limit_*' AND value > 0 ORDER BY name = 'occupancy_limit_warps' DESC, name)
+    FROM (SELECT * FROM reading
+          WHERE name GLOB 'occupancy_limit_*' AND value > 0 ORDER BY name = 'occupancy_limit_warps' DESC, name)
     GROUP BY frame, device, detail
 )
 SELECT r.frame, r.device, r.detail, t.limiter,
@@ -62,21 +65,22 @@ WHERE name IN ('achieved_occupancy', 'theoretical_occupancy') OR name GLOB 'occu
 GROUP BY r.frame, r.device, r.detail;
 
 CREATE TEMP TABLE kernel_occupancy AS
-WITH measured AS MATERIALIZED (SELECT * FROM measured_occupancy), computed AS MATERIALIZED (SELECT * FROM computed_occupancy)
+WITH measured AS MATERIALIZED (SELECT * FROM measured_occupancy)
 SELECT c.device, c.frame, c.grid, c.block, c.blocks, c.compute_units, c.registers, c.shared_bytes,
        c.calls, c.total_ns, c.communication,
-       coalesce(m.achieved_pct, c.recorded_pct, min(m.theoretical_pct, coalesce(c.estimated_pct, 100)), c.estimated_pct) AS occupancy_pct,
+       coalesce(m.achieved_pct, c.recorded_pct, min(m.theoretical_pct, coalesce(c.estimated_pct, 100)),
+                c.estimated_pct) AS occupancy_pct,
        coalesce(m.theoretical_pct, c.theoretical_pct) AS theoretical_pct,
        CASE WHEN c.limiter = 'grid size' THEN c.limiter
             WHEN coalesce(m.theoretical_pct, c.recorded_pct) >= 100 THEN 'none'
             ELSE coalesce(m.limiter, c.limiter) END AS limiter,
        CASE WHEN m.achieved_pct NOT NULL THEN 'measured'
             WHEN coalesce(c.recorded_pct, m.theoretical_pct) NOT NULL THEN 'recorded' ELSE 'computed' END AS origin
-FROM computed AS c
+FROM computed_occupancy AS c
 LEFT JOIN measured AS m ON m.frame = c.frame AND (m.device = c.device AND m.detail IS c.detail OR m.device ISNULL)
 UNION ALL
 SELECT NULL, m.frame, NULL, NULL, NULL, NULL, NULL, NULL, s.calls, s.total_ns, 0,
        coalesce(m.achieved_pct, m.theoretical_pct), m.theoretical_pct,
        iif(m.theoretical_pct >= 100, 'none', m.limiter), iif(m.achieved_pct ISNULL, 'recorded', 'measured')
 FROM measured AS m LEFT JOIN summary_time AS s ON s.frame = m.frame
-WHERE m.frame NOT IN (SELECT frame FROM computed);
+WHERE m.frame NOT IN (SELECT frame FROM gpu_op_group);

@@ -23,7 +23,8 @@ FROM failure HAVING count(*);
 CREATE TEMP TABLE reference_call AS
 WITH object (name, creating, counting) AS (VALUES
     ('memory object', '^clCreate(Buffer|SubBuffer|Image|Pipe|From(GL|D3D))', 'MemObject'),
-    ('kernel', '^cl(CreateKernel$|CloneKernel)', 'Kernel'), ('program', '^cl(CreateProgramWith|LinkProgram)', 'Program'),
+    ('kernel', '^cl(CreateKernel$|CloneKernel)', 'Kernel'),
+    ('program', '^cl(CreateProgramWith|LinkProgram)', 'Program'),
     ('command queue', '^clCreateCommandQueue', 'CommandQueue'), ('context', '^clCreateContext', 'Context'),
     ('sampler', '^clCreateSampler', 'Sampler'))
 SELECT frame, name AS object, iif(frame_name(frame) = 'clRelease' || counting, -1, 1) AS change
@@ -44,8 +45,11 @@ WITH traced AS MATERIALIZED (
           SELECT frame, calls FROM summary_time WHERE kind = 'api' AND NOT EXISTS (SELECT 1 FROM traced))
     JOIN reference_call USING (frame) GROUP BY object HAVING held > 0 ORDER BY held DESC, object
 )
-SELECT 'unreleased-objects', NULL, printf('%s never released', counted(sum(held), 'OpenCL object is', 'OpenCL objects are')),
-       'Created or retained, but not released: ' || group_concat(printf('%,d of %s', held, counted(taken, object, object || 's')), ', ') || '.',
-       'Pair each clCreate and clRetain with a clRelease. It is harmless at exit, but in a loop it uses up the device''s memory.', 'api'
+SELECT 'unreleased-objects', NULL,
+       printf('%s never released', counted(sum(held), 'OpenCL object is', 'OpenCL objects are')),
+       'Created or retained, but not released: '
+       || group_concat(printf('%,d of %s', held, counted(taken, object, object || 's')), ', ') || '.',
+       'Pair each clCreate and clRetain with a clRelease. It is harmless at exit, but in a loop it uses up the '
+       || 'device''s memory.', 'api'
 FROM leak WHERE NOT scope_is_filtered() AND NOT EXISTS (SELECT 1 FROM scope_note WHERE kind = 'truncated')
 HAVING count(*);

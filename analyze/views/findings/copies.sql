@@ -5,7 +5,9 @@ SELECT 'pageable-copies', min(c.exposed_ns, c.exposed_ns / 2 + d.compute_ns) AS 
        printf('%s moved %s in %s of pageable memory, at %s. No kernel ran for %s because of them%s.',
               d.label, format_quantity(c.bytes, 'bytes'), counted(c.calls, 'copy', 'copies'),
               format_quantity(1e9 * c.bytes / c.dur_ns, 'bytes/s'), format_quantity(c.exposed_ns, 'ns'), c.place),
-       'Pin the host buffers (cudaMallocHost, hipHostMalloc; in PyTorch, pin_memory=True and non_blocking=True), and copy on a stream of their own. Data that can stay on the device need not be copied at all.',
+       'Pin the host buffers (cudaMallocHost, hipHostMalloc; in PyTorch, pin_memory=True and '
+       || 'non_blocking=True), and copy on a stream of their own. Data that can stay on the device need not '
+       || 'be copied at all.',
        'copies'
 FROM faulty_copy AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.fault = 2 AND saving_ns >= d.worth_ns;
@@ -16,7 +18,8 @@ SELECT 'blocking-copies', min(c.exposed_ns, d.compute_ns) AS saving_ns,
        printf('The host waited for %s (%s) on %s. No kernel ran for %s because of them%s.',
               counted(c.calls, 'copy', 'copies'), format_quantity(c.bytes, 'bytes'), d.label,
               format_quantity(c.exposed_ns, 'ns'), c.place),
-       'Use the asynchronous calls (cudaMemcpyAsync, hipMemcpyAsync, blocking = CL_FALSE) with pinned memory on a second queue, and split the data so that one part is copied while another is worked on.',
+       'Use the asynchronous calls (cudaMemcpyAsync, hipMemcpyAsync, blocking = CL_FALSE) with pinned memory '
+       || 'on a second queue, and split the data so that one part is copied while another is worked on.',
        'overlap'
 FROM faulty_copy AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.fault = 3 AND saving_ns >= d.worth_ns;
@@ -26,7 +29,8 @@ SELECT 'tiny-copies', c.exposed_ns, 'Many tiny copies pay more for the call than
        printf('%s made %s of under 64 kB, %s on average. No kernel ran for %s because of them%s.',
               d.label, counted(c.calls, 'copy', 'copies'), format_quantity(c.bytes / c.calls, 'bytes'),
               format_quantity(c.exposed_ns, 'ns'), c.place),
-       'Gather the values into one buffer and copy that, pass small ones as kernel arguments, or create them on the device.',
+       'Gather the values into one buffer and copy that, pass small ones as kernel arguments, or create them '
+       || 'on the device.',
        'copies'
 FROM faulty_copy AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.fault = 1 AND c.calls >= 50 AND c.exposed_ns >= d.worth_ns;

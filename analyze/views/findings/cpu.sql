@@ -5,22 +5,38 @@ SELECT function, function_name(function) AS name, metric_share(self) AS self_pct
 FROM scope_function
 WHERE NOT EXISTS (SELECT 1 FROM scope_metric WHERE side = 'device' AND total > 0) AND metric_share(total) >= 0.01;
 
-CREATE TEMP VIEW overhead_kind (rule, pattern, title, advice) AS VALUES
-    ('allocator',
-     '^(_+libc_|__GI_+(libc_)?|_int_|je_|tc_|mi_)?(malloc|calloc|realloc|free|memalign)(@.*)?$|^(__r(ust|dl)_(re|de)?alloc|Rtlp?(Allocate|Free)Heap|_?PyObject_(Malloc|Free)|operator (new|delete)|malloc_consolidate|unlink_chunk|tcache_(get|put)|cfree|sysmalloc|runtime\.mallocgc|(nanov2|szone|tiny)_(malloc|free))',
-     'Allocating memory',
-     'Allocate less often: reuse buffers, reserve capacity, or use an arena. Otherwise try a faster allocator, such as mimalloc or jemalloc.'),
-    ('garbage-collector',
-     '^(\(garbage collector\)|runtime\.(gcBgMarkWorker|gcDrain|gcAssistAlloc|bgsweep|scanobject)|gc_collect_main|G1\w+Task::work|GCTaskThread::run)',
-     'Collecting garbage',
+CREATE TEMP VIEW overhead_kind (rule, title, advice) AS VALUES
+    ('allocator', 'Allocating memory',
+     'Allocate less often: reuse buffers, reserve capacity, or use an arena. Otherwise try a faster allocator, '
+     || 'such as mimalloc or jemalloc.'),
+    ('garbage-collector', 'Collecting garbage',
      'Make fewer short-lived objects (an allocation profile shows where), or give the heap more room.'),
-    ('locks',
-     '^_*(GI_+)?(pthread_(mutex|spin|rwlock)_\w*lock|lll_lock_w|psynch_mutex|(native_|pv_)*queued_spin_lock|raw_spin_lock|mutex_spin_on_owner|osq_lock|rwsem_\w*(spin|slowpath)|Rtlp?(Enter|WaitOn)CriticalSection|RtlAcquireSRWLock|sync\.\(\*(RW)?Mutex\)\.(R?Lock|lockSlow)|runtime\.lock2?$|std::(__1::)?mutex::lock|take_gil|kmp_(wait|\w*barrier|acquire)|gomp_\w*barrier_wait|ObjectMonitor::[eE]nter)',
-     'Taking locks and waiting at barriers',
-     'Hold locks for less time, split the data that they guard or keep it for each thread, and balance the work between barriers.');
+    ('locks', 'Taking locks and waiting at barriers',
+     'Hold locks for less time, split the data that they guard or keep it for each thread, and balance the '
+     || 'work between barriers.');
 
+-- Each is matched at the start of a name, after any underscores and glibc's prefixes.
+CREATE TEMP VIEW overhead_pattern (rule, pattern) AS VALUES
+    ('allocator', '(int_|je_|tc_|mi_|nanov2_|szone_|tiny_)?(malloc|calloc|realloc|c?free|memalign)(@|$)'),
+    ('allocator', 'malloc_consolidate|unlink_chunk|tcache_(get|put)|sysmalloc|operator (new|delete)'),
+    ('allocator', 'r(ust|dl)_(re|de)?alloc|Rtlp?(Allocate|Free)Heap|PyObject_(Malloc|Free)|runtime\.mallocgc'),
+    ('garbage-collector', '\(garbage collector\)|gc_collect_main|G1\w+Task::work|GCTaskThread::run'),
+    ('garbage-collector', 'runtime\.(gcBgMarkWorker|gcDrain|gcAssistAlloc|bgsweep|scanobject)'),
+    ('locks', 'pthread_(mutex|spin|rwlock)_\w*lock|lll_lock_w|psynch_mutex|std::(__1::)?mutex::lock'),
+    ('locks', '(native_|pv_)*queued_spin_lock|raw_spin_lock|mutex_spin_on_owner|osq_lock|rwsem_\w*(spin|slowpath)'),
+    ('locks', 'Rtlp?(Enter|WaitOn)CriticalSection|RtlAcquireSRWLock|take_gil|ObjectMonitor::[eE]nter'),
+    ('locks', 'sync\.\(\*(RW)?Mutex\)\.(R?Lock|lockSlow)|runtime\.lock2?$'),
+    ('locks', 'kmp_(wait|\w*barrier|acquire)|gomp_\w*barrier_wait');
+
+-- In a profile of allocations, the allocator rightly has everything.
 CREATE TEMP TABLE overhead_function AS
-SELECT k.rule, f.* FROM overhead_kind AS k CROSS JOIN costly_function AS f WHERE f.name REGEXP k.pattern;
+SELECT k.rule, f.*
+FROM (SELECT rule, '^_*(GI_+)?(libc_)?(' || group_concat(pattern, '|') || ')' AS pattern
+      FROM overhead_pattern GROUP BY rule) AS k
+CROSS JOIN costly_function AS f
+WHERE f.name REGEXP k.pattern
+  AND (SELECT unit <> 'bytes' AND name NOT REGEXP '(?i)alloc|inuse|object' FROM scope_metric
+       WHERE id = scope_metric());
 
 -- These functions call each other, so their totals cannot be summed: the greatest one, or the sum
 -- of their own costs, is a share that they surely have.
@@ -30,25 +46,30 @@ WITH summed AS (
     FROM overhead_function GROUP BY rule
 )
 SELECT rule, pct, printf('%s takes %d%% of the profile', title, round(pct)),
-       printf('The costliest such function is %s, with %.1f%% including what it calls.', name, worst_pct), advice, 'bottom-up'
+       printf('The costliest such function is %s, with %.1f%% including what it calls.', name, worst_pct), advice,
+       'bottom-up'
 FROM summed JOIN overhead_kind USING (rule) WHERE pct >= 5;
 
 CREATE TEMP VIEW unresolved_function AS
 SELECT frame_function(id) FROM scope_frame WHERE address NOT NULL
 UNION ALL
-SELECT function FROM costly_function WHERE name REGEXP '^(\[?unknown\]?|\?\?\??|0x[0-9a-f]+|\[[^]]+\.(so[.0-9]*|dll|exe)\])$';
+SELECT function FROM costly_function
+WHERE name REGEXP '^(\[?unknown\]?|\?\?\??|0x[0-9a-f]+|\[[^]]+\.(so[.0-9]*|dll|exe)\])$';
 
 CREATE TEMP VIEW finding_dominant_function (rule, saving_pct, title, evidence, advice, see) AS
 SELECT 'dominant-function', self_pct / 2,
        printf('One function, %s, takes %d%% of the profile', function_short_name(function), round(self_pct)),
-       printf('It has %.1f%% of %s by itself, and %.1f%% with what it calls. The saving supposes that its cost can be halved.',
+       printf('It has %.1f%% of %s by itself, and %.1f%% with what it calls. The saving supposes that its cost '
+              || 'can be halved.',
               self_pct, (SELECT name FROM scope_metric WHERE id = scope_metric()), total_pct),
        'See who calls it and whether it must run so often, then which of its lines cost most.', 'bottom-up'
 FROM costly_function
-WHERE self_pct >= 15 AND function NOT IN unresolved_function AND function NOT IN (SELECT function FROM overhead_function)
+WHERE self_pct >= 15 AND function NOT IN unresolved_function
+    AND function NOT IN (SELECT function FROM overhead_function)
   AND function NOT IN (SELECT frame_function(id) FROM scope_frame WHERE kind IN ('idle', 'overhead', 'step'))
   AND function NOT IN (SELECT frame_function(frame) FROM api_frame WHERE role IN ('synchronize', 'poll'))
-  AND name NOT REGEXP '(?i)^\((program|root)\)$|idle|safe_halt|epoll_?p?wait|^_*(p?poll|p?select|kevent)$|sleep|cond_?(timed)?wait|cvwait|mach_msg|WaitFor|futex|park$'
+  AND name NOT REGEXP '(?i)^\((program|root)\)$|idle|safe_halt|epoll_?p?wait|^_*(p?poll|p?select|kevent)$|'
+                      || 'sleep|cond_?(timed)?wait|cvwait|mach_msg|WaitFor|futex|park$'
 ORDER BY self_pct DESC LIMIT 1;
 
 CREATE TEMP VIEW finding_unresolved_frames (rule, saving_pct, title, evidence, advice, see) AS
@@ -57,6 +78,8 @@ WITH by_module AS (
     WHERE EXISTS (SELECT 1 FROM costly_function) AND function IN unresolved_function GROUP BY 1
 )
 SELECT 'unresolved-frames', NULL, printf('%d%% of the profile is in code without names', round(sum(pct))),
-       printf('%.1f%% is in %s. A hotspot may hide there, split over many addresses.', max(pct), coalesce(module, 'no known module')),
-       'Run `tracelite doctor` to see which symbols are missing, then give their folder with --symbols, or rebuild with -g.', 'modules'
+       printf('%.1f%% is in %s. A hotspot may hide there, split over many addresses.', max(pct),
+              coalesce(module, 'no known module')),
+       'Run `tracelite doctor` to see which symbols are missing, then give their folder with --symbols, or '
+       || 'rebuild with -g.', 'modules'
 FROM by_module HAVING sum(pct) >= 10;

@@ -63,7 +63,8 @@ WITH copy AS MATERIALIZED (
 ), exposure AS MATERIALIZED (
     SELECT key1 AS device, key2 AS fault, total AS exposed_ns, total2 AS idle_ns
     FROM grouped((SELECT pack(lane, abs(window_id), dur_ns, iif(window_id < 0, dur_ns, 0))
-                  FROM interval_cover((SELECT ops FROM device_timeline), (SELECT pack(device, ts_ns, dur_ns, fault) FROM stretch))
+                  FROM interval_cover((SELECT ops FROM device_timeline),
+                                      (SELECT pack(device, ts_ns, dur_ns, fault) FROM stretch))
                   WHERE classes = iif(window_id > 0, 4, 0)), 2)
 ), by_stack AS MATERIALIZED (
     SELECT key1 AS device, key2 AS fault, key3 AS stack, count AS calls, total AS dur_ns, total2 AS bytes

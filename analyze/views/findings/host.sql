@@ -8,10 +8,12 @@ WITH by_stack AS (
     SELECT device, stack, max(idle_ns), sum(waits) AS waits, sum(idle_ns) AS idle_ns FROM by_stack GROUP BY device
 )
 SELECT 'synchronization', s.idle_ns, 'The host waits for the GPU, which then runs dry',
-       printf('%s emptied its queue %,d times while the host was blocked, and stood idle for %s as a result. The costliest wait is %s%s.',
+       printf('%s emptied its queue %,d times while the host was blocked, and stood idle for %s as a result. '
+              || 'The costliest wait is %s%s.',
               d.label, s.waits, format_quantity(s.idle_ns, 'ns'), frame_name(stack_leaf(s.stack)),
               coalesce(' under ' || frame_name(stack_innermost(s.stack, 'operator', 'range')), '')),
-       'Wait only where a result is needed: drop synchronize and finish calls between launches, order streams with events, and read values back (.item(), .cpu(), print) once in many iterations.',
+       'Wait only where a result is needed: drop synchronize and finish calls between launches, order streams '
+       || 'with events, and read values back (.item(), .cpu(), print) once in many iterations.',
        'idle'
 FROM summed AS s JOIN judged_device AS d ON d.id = s.device
 WHERE s.waits >= 3 AND s.idle_ns >= d.worth_ns;
@@ -30,9 +32,11 @@ WITH measured AS (
     LEFT JOIN late_host AS h ON h.device = d.id
 )
 SELECT 'launch-bound', saving_ns, 'Tiny kernels finish faster than they can be launched',
-       printf('%s stood idle for %s in short gaps between short operations. Of its %,d operations, %,d take only %s on average.',
+       printf('%s stood idle for %s in short gaps between short operations. Of its %,d operations, %,d take '
+              || 'only %s on average.',
               label, format_quantity(saving_ns, 'ns'), ops, short_ops, format_quantity(mean_ns, 'ns')),
-       'Launch less often: replay the stretch as a graph (CUDA or HIP graphs; torch.compile with mode="reduce-overhead"), fuse neighbouring kernels, or give each more work with a larger batch.',
+       'Launch less often: replay the stretch as a graph (CUDA or HIP graphs; torch.compile with '
+       || 'mode="reduce-overhead"), fuse neighbouring kernels, or give each more work with a larger batch.',
        'launches'
 FROM measured WHERE short_ops >= 50 AND saving_ns >= worth_ns;
 
@@ -40,19 +44,24 @@ CREATE TEMP VIEW finding_data_loader (rule, saving_ns, title, evidence, advice, 
 SELECT 'data-loader', c.idle_ns, 'The GPU waits for the data loader',
        printf('%s stood idle for %s, %d%% of its span, during %s to %s.', d.label, format_quantity(c.idle_ns, 'ns'),
               round(100.0 * c.idle_ns / d.span_ns), counted(c.calls, 'call', 'calls'), frame_name(c.frame)),
-       'Load ahead of the GPU: more workers, kept alive, with prefetching (num_workers, persistent_workers, prefetch_factor; prefetch in tf.data). If that is not enough, decode and transform the data beforehand or on the GPU.',
+       'Load ahead of the GPU: more workers, kept alive, with prefetching (num_workers, persistent_workers, '
+       || 'prefetch_factor; prefetch in tf.data). If that is not enough, decode and transform the data '
+       || 'beforehand or on the GPU.',
        'gaps'
 FROM idle_under_call AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.role = 'data loader' AND c.idle_ns >= d.worth_ns;
 
 CREATE TEMP VIEW finding_setup_in_loop (rule, saving_ns, title, evidence, advice, see) AS
 SELECT iif(c.role = 'memory', 'allocation-in-loop', 'build-in-loop'), c.idle_ns,
-       iif(c.role = 'memory', 'Memory is allocated and freed inside the loop', 'Programs are built or loaded inside the loop'),
+       iif(c.role = 'memory', 'Memory is allocated and freed inside the loop',
+           'Programs are built or loaded inside the loop'),
        printf('%,d such calls are spread over the run, and %s stood idle for %s during them, longest in %s.',
               c.calls, d.label, format_quantity(c.idle_ns, 'ns'), frame_name(c.frame)),
        iif(c.role = 'memory',
-           'Allocate once and reuse the buffers, or take them from a pool (cudaMallocAsync, hipMallocAsync). In PyTorch, avoid empty_cache() and tensor sizes that keep changing.',
-           'Build each program, module or graph once before the loop and keep it. Pass what changes as an argument instead of compiling it in.'),
+           'Allocate once and reuse the buffers, or take them from a pool (cudaMallocAsync, hipMallocAsync). '
+           || 'In PyTorch, avoid empty_cache() and tensor sizes that keep changing.',
+           'Build each program, module or graph once before the loop and keep it. Pass what changes as an '
+           || 'argument instead of compiling it in.'),
        'api'
 FROM idle_under_call AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.role IN ('memory', 'build') AND c.in_loop AND c.idle_ns >= d.worth_ns;
@@ -66,27 +75,33 @@ WITH unexplained AS MATERIALIZED (
     FROM late_host AS h JOIN judged_device AS d ON d.id = h.device
 )
 SELECT 'host-starved', saving_ns, 'The GPU waits while the host does other work',
-       printf('%s stood idle for %s because its next work had not been launched yet.%s', label, format_quantity(saving_ns, 'ns'),
+       printf('%s stood idle for %s because its next work had not been launched yet.%s', label,
+              format_quantity(saving_ns, 'ns'),
               (SELECT printf(' The longest gap of this kind, %s in all, was spent %s.', format_quantity(dur_ns, 'ns'),
                              iif(host_stack ISNULL, 'in host code that the trace does not show',
                                  'mostly in ' || frame_name(stack_leaf(host_stack))))
                FROM largest_gap AS g
                WHERE g.device = u.id AND cause = 'host late' AND 2 * synchronization_ns <= dur_ns
-                 AND coalesce(stack_leaf(host_stack), 0) NOT IN (SELECT frame FROM host_frame WHERE role = 'data loader')
+                 AND coalesce(stack_leaf(host_stack), 0) NOT IN (SELECT frame FROM host_frame
+                 WHERE role = 'data loader')
                ORDER BY g.id)),
-       'See what the host does in the largest gaps. Move that out of the loop or to another thread, or launch the next work before it. If it is start-up, judge a later step with --step.',
+       'See what the host does in the largest gaps. Move that out of the loop or to another thread, or launch '
+       || 'the next work before it. If it is start-up, judge a later step with --step.',
        'gaps'
 FROM unexplained AS u WHERE saving_ns >= 2 * worth_ns;
 
 CREATE TEMP VIEW finding_unexplained_idle (rule, saving_ns, title, evidence, advice, see) AS
 SELECT iif(cause = 'unknown', 'unexplained-idle', 'held-work'), c.idle_ns,
-       iif(cause = 'unknown', 'The GPU is often idle, and the trace does not say why', 'The GPU is idle although work is queued'),
-       printf('%s stood idle for %s, %d%% of its span, before operations %s.', d.label, format_quantity(c.idle_ns, 'ns'),
+       iif(cause = 'unknown', 'The GPU is often idle, and the trace does not say why',
+           'The GPU is idle although work is queued'),
+       printf('%s stood idle for %s, %d%% of its span, before operations %s.', d.label,
+              format_quantity(c.idle_ns, 'ns'),
               round(100.0 * c.idle_ns / d.span_ns),
               iif(cause = 'unknown', 'whose launch was not recorded', 'that had been launched in time')),
        iif(cause = 'unknown',
            'Record the runtime''s calls too, and import the whole trace rather than a list of its GPU operations.',
-           'Look for streams that wait on an event of another device or of the host, and for another process on the same GPU. A trace that has lost operations looks the same.'),
+           'Look for streams that wait on an event of another device or of the host, and for another process '
+           || 'on the same GPU. A trace that has lost operations looks the same.'),
        'gaps'
 FROM idle_by_cause AS c JOIN judged_device AS d ON d.id = c.device
 WHERE cause IN ('unknown', 'another queue') AND c.idle_ns >= 5 * d.worth_ns;
@@ -102,14 +117,19 @@ WITH unused AS MATERIALIZED (
         (SELECT pack(0, ts_ns, dur_ns, frame) FROM scope_slice
          WHERE track IN launching_thread AND dur_ns >= (SELECT duration_ns / 1000 FROM unused)),
         (SELECT pack(0, ts_ns, dur_ns)
-         FROM (SELECT start_ns AS ts_ns, before_ns AS dur_ns FROM unused UNION ALL SELECT last_ns, after_ns FROM unused)))
+         FROM (SELECT start_ns AS ts_ns, before_ns AS dur_ns FROM unused UNION ALL SELECT last_ns, after_ns
+               FROM unused)))
     WHERE value1 NOT NULL GROUP BY 1 HAVING sum(dur_ns) >= (SELECT duration_ns / 20 FROM unused) ORDER BY 2 DESC, 1
 )
 SELECT 'gpu-unused', before_ns + after_ns, 'Most of the run lies before or after the GPU''s work',
-       printf('Of %s, %s passed before the first GPU operation and %s after the last.%s', format_quantity(duration_ns, 'ns'),
+       printf('Of %s, %s passed before the first GPU operation and %s after the last.%s',
+              format_quantity(duration_ns, 'ns'),
               format_quantity(before_ns, 'ns'), format_quantity(after_ns, 'ns'),
-              (SELECT printf(' The host spent %s of that in %s.', format_quantity(dur_ns, 'ns'), frame_name(frame)) FROM activity)),
-       'Faster kernels would hardly show. Look at the host: creating the context, building programs (cache the binaries), reading input. If this is only start-up, or the profiler''s own cost, record a longer run or just its main loop.',
+              (SELECT printf(' The host spent %s of that in %s.', format_quantity(dur_ns, 'ns'), frame_name(frame))
+               FROM activity)),
+       'Faster kernels would hardly show. Look at the host: creating the context, building programs (cache the '
+       || 'binaries), reading input. If this is only start-up, or the profiler''s own cost, record a longer '
+       || 'run or just its main loop.',
        'api'
 FROM unused
 WHERE 2 * (before_ns + after_ns) > duration_ns AND NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'step');

@@ -6,7 +6,8 @@ CREATE TEMP VIEW finding_low_occupancy (rule, saving_ns, title, evidence, advice
 WITH low AS (
     SELECT *, total_ns * CASE
         WHEN 2 * blocks < compute_units THEN 1 - 1.0 * blocks / compute_units
-        WHEN frame_name(frame) REGEXP '(?i)gemm|matmul|mma|bmm|cutlass|cudnn|nvjet|^Cijk_|conv|grad|flash|fmha|attention|attn' THEN 0
+        WHEN frame_name(frame) REGEXP '(?i)gemm|matmul|mma|bmm|cutlass|cudnn|nvjet|^Cijk_|conv|grad|flash|fmha|'
+                                      || 'attention|attn' THEN 0
         ELSE (1 - occupancy_pct / 50) / 2 END AS saving_ns
     FROM kernel_occupancy WHERE occupancy_pct < 30 AND NOT communication AND total_ns >= 20000 * calls
       AND frame_name(frame) NOT REGEXP '(?i)all_?(reduce|gather|to_?all)|reduce_?scatter|cross_device'
@@ -14,17 +15,24 @@ WITH low AS (
     SELECT *, max(saving_ns), sum(saving_ns) AS all_saving_ns, sum(total_ns) AS all_ns, count(DISTINCT frame) AS kernels
     FROM low WHERE saving_ns > 0 GROUP BY device
 )
-SELECT 'low-occupancy', min(all_saving_ns, coalesce(d.compute_ns, all_saving_ns)), 'Kernels leave much of the GPU empty',
-       printf('%s ran for %s at under 30%% occupancy. The costliest is %s, at %.1f%%%s.', counted(kernels, 'kernel', 'kernels'),
+SELECT 'low-occupancy', min(all_saving_ns, coalesce(d.compute_ns, all_saving_ns)),
+       'Kernels leave much of the GPU empty',
+       printf('%s ran for %s at under 30%% occupancy. The costliest is %s, at %.1f%%%s.',
+              counted(kernels, 'kernel', 'kernels'),
               format_quantity(all_ns, 'ns'), frame_short_name(frame), occupancy_pct,
-              CASE limiter WHEN 'grid size' THEN printf(': %s for %d compute units', counted(blocks, 'block', 'blocks'), compute_units)
-                           WHEN 'registers' THEN ', limited by registers' || coalesce(' (' || registers || ' a thread)', '')
+              CASE limiter WHEN 'grid size' THEN printf(': %s for %d compute units',
+                                                        counted(blocks, 'block', 'blocks'), compute_units)
+                           WHEN 'registers' THEN ', limited by registers'
+                               || coalesce(' (' || registers || ' a thread)', '')
                            WHEN 'block size' THEN ', limited by its block size' || coalesce(' (' || block || ')', '')
                            WHEN 'shared memory' THEN ', limited by shared memory' END),
        CASE limiter
-           WHEN 'grid size' THEN 'Launch more blocks: split the work finer, batch several problems into one launch, or run independent ones on separate streams.'
-           WHEN 'registers' THEN 'Use fewer registers (__launch_bounds__, -maxrregcount, less unrolling), and check that nothing spills.'
-           WHEN 'shared memory' THEN 'Use less shared memory for each block, with smaller tiles, or give each block more threads.'
+           WHEN 'grid size' THEN 'Launch more blocks: split the work finer, batch several problems into one '
+                                 || 'launch, or run independent ones on separate streams.'
+           WHEN 'registers' THEN 'Use fewer registers (__launch_bounds__, -maxrregcount, less unrolling), and '
+                                 || 'check that nothing spills.'
+           WHEN 'shared memory' THEN 'Use less shared memory for each block, with smaller tiles, or give each '
+                                     || 'block more threads.'
            WHEN 'block size' THEN 'Try blocks of 128 to 256 threads, a multiple of the warp size.'
            ELSE 'Look for blocks of uneven length and for a last, partly filled wave, with a kernel profiler.' END,
        'occupancy'
@@ -36,17 +44,22 @@ CREATE TEMP VIEW finding_dominant_kernel (rule, saving_ns, title, evidence, advi
 WITH family AS (
     SELECT frame_short_name(frame) AS name, sum(calls) AS calls, sum(total_ns) AS total_ns,
            total(sum(total_ns)) OVER () AS all_ns
-    FROM (SELECT frame, calls, total_ns FROM gpu_op_group WHERE kind = 'gpu_kernel' AND NOT communication AND total_ns NOT NULL
+    FROM (SELECT frame, calls, total_ns FROM gpu_op_group
+          WHERE kind = 'gpu_kernel' AND NOT communication AND total_ns NOT NULL
           UNION ALL
           SELECT frame, calls, total_ns FROM summary_time
           WHERE kind = 'gpu_kernel' AND frame_name(frame) NOT REGEXP '^[nr]ccl'
             AND NOT EXISTS (SELECT 1 FROM gpu_op_group WHERE kind = 'gpu_kernel' AND total_ns NOT NULL))
     GROUP BY 1
 )
-SELECT 'dominant-kernel', total_ns / all_ns * coalesce((SELECT max(compute_ns) FROM device_time), all_ns) / 2 AS saving_ns,
+SELECT 'dominant-kernel', total_ns / all_ns * coalesce((SELECT max(compute_ns) FROM device_time),
+                                                       all_ns) / 2 AS saving_ns,
        printf('One kernel, %s, takes %d%% of the compute time', name, round(100 * total_ns / all_ns)),
-       printf('It ran for %s%s. The saving supposes that it can be made twice as fast.', format_quantity(total_ns, 'ns'),
+       printf('It ran for %s%s. The saving supposes that it can be made twice as fast.',
+              format_quantity(total_ns, 'ns'),
               iif(calls ISNULL, '', ' in ' || counted(calls, 'launch', 'launches'))),
-       'Tune this kernel before any other. A kernel profiler (Nsight Compute, rocprof-compute, VTune) shows whether memory or arithmetic bounds it; for a library''s kernel, try lower precision or other shapes.',
+       'Tune this kernel before any other. A kernel profiler (Nsight Compute, rocprof-compute, VTune) shows '
+       || 'whether memory or arithmetic bounds it; for a library''s kernel, try lower precision or other '
+       || 'shapes.',
        'kernels'
 FROM family WHERE total_ns >= 0.3 * all_ns AND saving_ns >= coalesce((SELECT duration_ns / 50 FROM scope_run), 1);
