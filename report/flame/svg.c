@@ -118,7 +118,7 @@ static void add_legend(struct writer *w)
     struct flame_legend legend = flame_legend(w->flame);
     double x = INFINITY;
     for (size_t i = 0; i < legend.count; i++) {
-        double width = 26 + (double)strlen(legend.entries[i].name) * LEGEND_CELL;
+        double width = 30 + (double)strlen(legend.entries[i].name) * LEGEND_CELL;
         if (x + width > w->style.width) {
             x = MARGIN;
             w->graph_top += LINE;

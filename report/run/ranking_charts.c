@@ -5,11 +5,11 @@
 
 struct ranking {
     const char *title, *analyzer;
-    const char *value, *share; /* columns; ”share” may be NULL */
-    const char *name_column;
-    /* In place of `name_column`. */
-    const char *(*name)(struct arena *arena, const struct table *table, size_t row);
+    const char *name, *value, *beside; /* columns; `beside` is written after each bar's value */
+    const char *measure;               /* the axis' title */
     enum ink ink;
+    /* In place of the column `name`. */
+    const char *(*make_name)(struct arena *arena, const struct table *table, size_t row);
 };
 
 const char *metric_heading(struct arena *arena, const char *metric)
@@ -25,56 +25,53 @@ static struct chart *ranking_chart(struct results *results, size_t rows, struct 
     const struct table *table = results_top(results, ranking.analyzer);
     struct chart *chart = chart_new(ranking.title);
     struct arena *arena = &chart->arena;
-    chart->x.unit = table_unit(table, ranking.value);
+    chart->x = (struct chart_axis){ranking.measure, table_unit(table, ranking.value)};
     struct chart_series *bars = chart_add_series(chart, NULL, SERIES_BARS, ranking.ink);
     for (size_t row = 0; row < table->n_rows && bars->points.len < rows; row++) {
         double value = table_real(table, row, ranking.value);
         if (value <= 0)
             continue;
-        struct str name = ranking.name ? str_from(ranking.name(arena, table, row))
-                                       : table_str(table, row, ranking.name_column);
+        struct str name = ranking.make_name ? str_from(ranking.make_name(arena, table, row))
+                                            : table_str(table, row, ranking.name);
         struct chart_point bar = {value, chart_add_name(chart, &chart->y, name)};
-        if (ranking.share && table_has(table, row, ranking.share))
-            bar.label = arena_printf(
-                arena, "%s · %s", axis_value_text(&chart->x, value).text,
-                unit_format(table_real(table, row, ranking.share), table_unit(table, ranking.share))
-                    .text);
+        if (table_has(table, row, ranking.beside))
+            bar.label = arena_printf(arena, "%s · %s", axis_value_text(&chart->x, value).text,
+                                     unit_format(table_real(table, row, ranking.beside),
+                                                 table_unit(table, ranking.beside))
+                                         .text);
         chart_add_point(bars, bar);
     }
     return chart;
 }
 
+/* For the selected metric, whose name goes before the ranking's `measure`. */
 static struct chart *metric_ranking_chart(struct results *results, size_t rows,
-                                          struct ranking ranking, const char *measure)
+                                          struct ranking ranking)
 {
     struct query_metric metric = query_metric(results->query);
     ranking.ink = metric.on_device ? INK_GREEN : INK_BLUE;
     struct chart *chart = ranking_chart(results, rows, ranking);
-    const char *title =
-        arena_printf(&chart->arena, "%s%s", metric_heading(&chart->arena, metric.name), measure);
-    chart->x.title = chart_text(chart, str_from(title));
+    const char *heading = metric_heading(&chart->arena, metric.name);
+    chart->x.title =
+        chart_text(chart, str_from(arena_printf(&chart->arena, "%s%s", heading, ranking.measure)));
     return chart;
 }
 
 struct chart *hotspots_chart(struct results *results, size_t rows)
 {
-    /* An inclusive metric has no self. */
-    if (!table_has(results_top(results, "hotspots"), 0, "self"))
-        return metric_ranking_chart(
-            results, rows,
-            (struct ranking){"Top functions", "hotspots", "total", "total_pct", "function"},
-            ", callees included");
+    const struct ranking own = {"Top functions", "hotspots", "function",
+                                "self",          "self_pct", ", callees excluded"};
+    const struct ranking inclusive = {"Top functions", "hotspots",  "function",
+                                      "total",         "total_pct", ", callees included"};
     return metric_ranking_chart(
-        results, rows,
-        (struct ranking){"Top functions", "hotspots", "self", "self_pct", "function"},
-        ", callees excluded");
+        results, rows, table_has(results_top(results, "hotspots"), 0, "self") ? own : inclusive);
 }
 
 struct chart *modules_chart(struct results *results, size_t rows)
 {
-    return metric_ranking_chart(
-        results, rows, (struct ranking){"Modules", "modules", "self", "self_pct", "module"},
-        ", in the module's own code");
+    const struct ranking ranking = {"Modules", "modules",  "module",
+                                    "self",    "self_pct", ", in the module's own code"};
+    return metric_ranking_chart(results, rows, ranking);
 }
 
 static const char *thread_name(struct arena *arena, const struct table *table, size_t row)
@@ -96,39 +93,38 @@ struct chart *threads_chart(struct results *results, size_t rows)
 {
     const char *title =
         query_metric(results->query).on_device ? "Busiest queues" : "Busiest threads";
-    return metric_ranking_chart(
-        results, rows,
-        (struct ranking){title, "threads", "total", "total_pct", .name = thread_name}, "");
+    const struct ranking ranking = {
+        title, "threads", NULL, "total", "total_pct", "", .make_name = thread_name};
+    return metric_ranking_chart(results, rows, ranking);
 }
 
 struct chart *kernels_chart(struct results *results, size_t rows)
 {
-    struct chart *chart =
-        ranking_chart(results, rows,
-                      (struct ranking){"Top kernels", "kernel-families", "total_ns", "total_pct",
-                                       "name", .ink = INK_GREEN});
-    chart->x.title = "GPU time, a template's instances together";
-    return chart;
+    const struct ranking ranking = {"Top kernels", "kernel-families",
+                                    "name",        "total_ns",
+                                    "total_pct",   "GPU time, a template's instances together",
+                                    INK_GREEN};
+    return ranking_chart(results, rows, ranking);
 }
 
 struct chart *operators_chart(struct results *results, size_t rows)
 {
-    struct chart *chart =
-        ranking_chart(results, rows,
-                      (struct ranking){"GPU time by operator", "operators", "gpu_self_ns",
-                                       "gpu_pct", "name", .ink = INK_GREEN});
-    chart->x.title = "GPU time that the operator itself launched";
-    return chart;
+    const struct ranking ranking = {"GPU time by operator",
+                                    "operators",
+                                    "name",
+                                    "gpu_self_ns",
+                                    "gpu_pct",
+                                    "GPU time that the operator itself launched",
+                                    INK_GREEN};
+    return ranking_chart(results, rows, ranking);
 }
 
 struct chart *api_chart(struct results *results, size_t rows)
 {
-    struct chart *chart =
-        ranking_chart(results, rows,
-                      (struct ranking){"Calls to the GPU runtime", "api", "total_ns", "total_pct",
-                                       "name", .ink = INK_PURPLE});
-    chart->x.title = "Time on the host";
-    return chart;
+    const struct ranking ranking = {
+        "Calls to the GPU runtime", "api",     "name", "total_ns", "total_pct",
+        "Time on the host",         INK_PURPLE};
+    return ranking_chart(results, rows, ranking);
 }
 
 static const char *copy_name(struct arena *arena, const struct table *table, size_t row)
@@ -143,10 +139,7 @@ static const char *copy_name(struct arena *arena, const struct table *table, siz
 
 struct chart *copies_chart(struct results *results, size_t rows)
 {
-    struct chart *chart =
-        ranking_chart(results, rows,
-                      (struct ranking){"Time in copies", "copies", "total_ns", "bandwidth",
-                                       .name = copy_name, .ink = INK_ORANGE});
-    chart->x.title = "GPU time";
-    return chart;
+    const struct ranking ranking = {"Time in copies", "copies",   NULL,       "total_ns",
+                                    "bandwidth",      "GPU time", INK_ORANGE, copy_name};
+    return ranking_chart(results, rows, ranking);
 }

@@ -5,6 +5,7 @@
   const CELL_PER_FONT_SIZE = 0.605;
   const SEARCH_WIDTH = 180;
   const SCROLL_BAR = 16;
+  const STATUS_HEIGHT = 28;
   const SVG = "http://www.w3.org/2000/svg";
 
   /**
@@ -70,11 +71,15 @@
   const add = (parent, tag, attributes) =>
     parent.appendChild(set(document.createElementNS(SVG, tag), attributes));
 
-  const details = add(root, "text", { id: "details", x: MARGIN, y: height - MARGIN });
-  const matched = add(root, "text", { id: "matched", y: height - MARGIN });
-  const reset = add(root, "text", { id: "reset", class: "button", y: 22 });
+  // Both bars stay in sight while a tall graph scrolls.
+  const statusBar = add(root, "g", {});
+  add(statusBar, "rect", { y: -STATUS_HEIGHT, width: "100%", height: STATUS_HEIGHT, fill: "#fff" });
+  const details = add(statusBar, "text", { id: "details", x: MARGIN, y: -10 });
+  const matched = add(statusBar, "text", { id: "matched", y: -10 });
+  const toolBar = add(root, "g", {});
+  const reset = add(toolBar, "text", { id: "reset", class: "button", y: 22 });
   reset.textContent = "Reset zoom";
-  const searchBox = add(root, "foreignObject", { y: 6, width: SEARCH_WIDTH, height: 24 });
+  const searchBox = add(toolBar, "foreignObject", { y: 6, width: SEARCH_WIDTH, height: 24 });
   const search = /** @type {HTMLInputElement} */ (
     document.createElementNS("http://www.w3.org/1999/xhtml", "input")
   );
@@ -124,7 +129,13 @@
       cells < 3 ? "" : fit(frame.name, cells);
   }
 
+  function placeBars() {
+    set(toolBar, { transform: `translate(0 ${scrollY})` });
+    set(statusBar, { transform: `translate(0 ${Math.min(height, scrollY + innerHeight)})` });
+  }
+
   function draw() {
+    placeBars();
     const width = "fluid" in root.dataset ? Math.max(innerWidth - SCROLL_BAR, 600) : fullWidth;
     set(root, { width, viewBox: `0 0 ${width} ${height}` });
     set(searchBox, { x: width - MARGIN - SEARCH_WIDTH });
@@ -231,10 +242,13 @@
     }
   });
   addEventListener("resize", draw);
+  addEventListener("scroll", placeBars);
 
   const view = new URLSearchParams(location.hash.slice(1));
   zoomed = frames[Number(view.get("zoom"))] ? Number(view.get("zoom")) : 0;
   search.value = view.get("s") ?? "";
   draw();
   highlight();
+  // A tall graph opens at its root, where the wide frames are.
+  if (frames[0].y + STATUS_HEIGHT > innerHeight) scrollTo(0, height);
 })();
