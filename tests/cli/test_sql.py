@@ -58,6 +58,12 @@ def test_regexp_and_parameters(db):
     assert "--param p=VALUE" in refusal("sql", db, "SELECT :p")
 
 
+def test_regexp_takes_more_patterns_than_it_caches(db):
+    query = """WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 899)
+               SELECT sum('7' REGEXP ('^' || (i % 300) || '$')) FROM n"""
+    assert sql(db, query) == [(3,)]
+
+
 def test_an_own_analyzer_sees_one_run_and_has_units(db, tmp_path):
     text = """-- mine: a test.
 -- @param factor integer = 1000  How much.
