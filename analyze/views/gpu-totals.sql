@@ -27,7 +27,14 @@ WITH launched AS MATERIALIZED (
 )
 SELECT * FROM launched WHERE NOT EXISTS (SELECT 1 FROM reported)
 UNION ALL
-SELECT * FROM reported;
+SELECT * FROM reported
+UNION ALL
+-- A sum of runs, from `merge`, has only its weighted stacks.
+SELECT min(w.frame), sum(w.calls), sum(w.value), CAST(round(1.0 * sum(w.value) / sum(w.calls)) AS INTEGER),
+       NULL, NULL, NULL, NULL, NULL, NULL
+FROM metric_weights((SELECT id FROM scope_metric WHERE name = 'gpu_time'
+                     AND EXISTS (SELECT 1 FROM scope_source WHERE format = 'merge'))) AS w
+WHERE frame_kind(w.frame) = 'gpu_kernel' GROUP BY frame_function(w.frame);
 
 CREATE TEMP TABLE api_time AS
 WITH traced AS MATERIALIZED (

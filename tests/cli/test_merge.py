@@ -31,6 +31,8 @@ def test_merge_into_a_database_keeps_every_metric_and_the_calls(tmp_path):
     [row] = rows("hotspots", db, "--metric", "host_time")
     assert (row["self"], row["calls"]) == (30_000, 3)
     assert hotspots(db, "--metric", "gpu_time") == {"k": (12_000, 12_000)}
+    [row] = rows("analyze", "kernels", db)
+    assert (row["name"], row["calls"], row["total_ns"], row["mean_ns"]) == ("k", 3, 12_000, 4000)
 
 
 def test_merge_takes_all_picked_runs(pair, tmp_path):
