@@ -28,7 +28,7 @@ struct table_rows {
     struct batch *filling;
     VEC(struct patch) late_patches;
     /* Of the writing thread: */
-    sqlite3_stmt *insert;
+    sqlite3_stmt *insert, *append; /* with the keys, and without */
     enum column_type types[MAX_COLUMNS];
     char *column_names[MAX_COLUMNS];
 };
@@ -149,11 +149,10 @@ static const sqlite3_module batch_module = {
     .xColumn = batch_column,
 };
 
-static bool prepare_insert(struct table_rows *table, size_t width, struct error *err)
+static bool read_columns(struct table_rows *table, size_t width, struct error *err)
 {
-    sqlite3 *db = table->writer->db;
-    struct buffer names = {0}, selected = {0};
-    sqlite3_stmt *columns = sql_prepare(db, err, "PRAGMA main.table_info(%Q)", table->name);
+    sqlite3_stmt *columns =
+        sql_prepare(table->writer->db, err, "PRAGMA main.table_info(%Q)", table->name);
     /* Columns that a user added come last, and keep their defaults. */
     for (size_t i = 0; i < width && sql_next(columns); i++) {
         struct str type = sql_column_str(columns, 2);
@@ -163,26 +162,53 @@ static bool prepare_insert(struct table_rows *table, size_t width, struct error 
                           : required             ? REQUIRED_INTEGER
                                                  : NULLABLE_INTEGER;
         table->column_names[i] = sqlite3_mprintf("\"%w\"", sqlite3_column_text(columns, 1));
-        buffer_printf(&names, "%s%s", i ? "," : "", table->column_names[i]);
-        buffer_printf(&selected, "%sc%zu", i ? "," : "", i);
     }
+    return sql_finish(columns, err);
+}
+
+static sqlite3_stmt *prepare_insert(const struct table_rows *table, size_t first_column,
+                                    size_t width, struct error *err)
+{
+    sqlite3_str *text = sqlite3_str_new(table->writer->db);
     /* OR FAIL spares a statement journal; the whole transaction is rolled back anyway. */
-    if (sql_finish(columns, err))
-        table->insert =
-            sql_prepare(db, err, "INSERT OR FAIL INTO main.%s (%s) SELECT %s FROM row_batch",
-                        table->name, buffer_text(&names), buffer_text(&selected));
-    buffer_free(&names);
-    buffer_free(&selected);
-    return table->insert != NULL;
+    sqlite3_str_appendf(text, "INSERT OR FAIL INTO main.%s", table->name);
+    for (size_t i = first_column; i < width; i++)
+        sqlite3_str_appendf(text, "%s%s", i > first_column ? ", " : " (", table->column_names[i]);
+    for (size_t i = first_column; i < width; i++)
+        sqlite3_str_appendf(text, "%sc%d", i > first_column ? ", " : ") SELECT ", (int)i);
+    sqlite3_str_appendall(text, " FROM row_batch");
+    return sql_prepare_built(table->writer->db, text, err);
+}
+
+/* Whether SQLite would number the rows as they are numbered. It then searches for no key. */
+static bool continues_table(const struct batch *batch, struct error *err)
+{
+    int64_t first = batch->values[0].integer,
+            last = batch->values[batch->used - batch->width].integer;
+    struct maybe largest;
+    return (size_t)(last - first + 1) * batch->width == batch->used &&
+           sql_integer(batch->table->writer->db, &largest, err, "SELECT max(key) FROM main.%s",
+                       batch->table->name) &&
+           largest.value == first - 1;
+}
+
+static bool insert_rows(const struct batch *batch, struct error *err)
+{
+    struct table_rows *table = batch->table;
+    if (!table->insert)
+        return read_columns(table, batch->width, err) &&
+               (table->insert = prepare_insert(table, 0, batch->width, err)) &&
+               sql_apply(table->insert, err);
+    if (!continues_table(batch, err))
+        return !error_is_set(err) && sql_apply(table->insert, err);
+    return (table->append || (table->append = prepare_insert(table, 1, batch->width, err))) &&
+           sql_apply(table->append, err);
 }
 
 static void insert_batch(struct row_writer *writer, struct batch *batch)
 {
-    struct table_rows *table = batch->table;
     writer->inserting = batch;
-    if (!writer->failed && (table->insert || prepare_insert(table, batch->width, &writer->failure)))
-        sql_apply(table->insert, &writer->failure);
-    writer->failed = error_is_set(&writer->failure);
+    writer->failed = writer->failed || !insert_rows(batch, &writer->failure);
     free(batch);
 }
 
@@ -281,6 +307,7 @@ static void apply_late_patches(struct table_rows *table)
 static void table_rows_free(struct table_rows *table)
 {
     sqlite3_finalize(table->insert);
+    sqlite3_finalize(table->append);
     for (size_t i = 0; i < MAX_COLUMNS; i++)
         sqlite3_free(table->column_names[i]);
     VEC_FREE(&table->late_patches);
