@@ -90,11 +90,13 @@ def test_it_follows_the_window_unless_it_has_a_width(page, graph, tmp_path):
     assert frame(page, "all").rect["width"] == pytest.approx(1000, abs=1)
 
 
-def test_a_tall_graph_opens_at_its_root_with_the_controls_in_sight(page, tmp_path):
+def test_the_controls_stay_in_sight_while_a_tall_graph_scrolls(page, tmp_path):
     run("flame", "-", "-o", tmp_path / "tall.svg", stdin="f;" * 100 + "leaf 1\n")
     page.open(tmp_path / "tall.svg", "#s=leaf", height=500)
+    page.evaluate("scrollTo(0, 600)")
     page.settle()
-    for element in frame(page, "all"), page.find("#search"), page.find("#matched"):
+    assert page.evaluate("scrollY") == 600
+    for element in page.find("#search"), page.find("#matched"):
         assert 0 < page.evaluate("arguments[0].getBoundingClientRect().bottom", element) < 500
 
 

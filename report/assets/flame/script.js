@@ -249,6 +249,4 @@
   search.value = view.get("s") ?? "";
   draw();
   highlight();
-  // A tall graph opens at its root, where the wide frames are.
-  if (frames[0].y + STATUS_HEIGHT > innerHeight) scrollTo(0, height);
 })();
