@@ -19,6 +19,7 @@ WITH whole AS (
     SELECT * FROM finding_pageable_copies
     UNION ALL SELECT * FROM finding_blocking_copies
     UNION ALL SELECT * FROM finding_tiny_copies
+    UNION ALL SELECT * FROM finding_copy_bound
     UNION ALL SELECT * FROM finding_synchronization
     UNION ALL SELECT * FROM finding_launch_bound
     UNION ALL SELECT * FROM finding_data_loader

@@ -38,18 +38,26 @@ FROM device_time AS d
 LEFT JOIN (SELECT device, sum(idle_ns + synchronization_ns) AS idle_ns FROM stalled GROUP BY device) AS s
        ON s.device = d.id;
 
--- The longest gaps, each with the slice that was innermost for most of it on the launching threads.
--- Slices far shorter than these gaps count as their callers.
+-- The longest gaps, each with the slice that was innermost for most of it: on the launching threads,
+-- or, if they were mostly in none, on the rank's others, whose system calls are mere waiting. Slices
+-- far shorter than these gaps count as their callers.
 CREATE TEMP TABLE largest_gap AS
 WITH gap AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY dur_ns DESC, ts_ns, device) AS id, *
     FROM (SELECT * FROM explained_stall ORDER BY dur_ns DESC, ts_ns, device LIMIT 100)
-), activity AS (
-    SELECT window_id AS id, value1 AS host_stack, max(dur_ns) AS host_ns
+), long_slice AS (
+    SELECT *, track NOT IN (SELECT launch_track FROM device_stall WHERE launch_track NOT NULL) AS is_aside
+    FROM scope_slice
+    WHERE EXISTS (SELECT 1 FROM gap) AND track_kind = 'thread' AND dur_ns >= (SELECT min(dur_ns) / 10 FROM gap)
+), longest AS (
+    SELECT window_id AS id, lane, value1 AS host_stack, max(dur_ns) AS host_ns
     FROM interval_innermost(
-        (SELECT pack(rank, ts_ns, dur_ns, stack) FROM scope_slice
-         WHERE track IN (SELECT launch_track FROM device_stall) AND dur_ns >= (SELECT min(dur_ns) / 10 FROM gap)),
-        (SELECT pack(d.rank, g.ts_ns, g.dur_ns, g.id) FROM gap AS g JOIN device_time AS d ON d.id = g.device))
-    GROUP BY window_id
+        (SELECT pack(2 * rank + is_aside, ts_ns, dur_ns, stack) FROM long_slice
+         WHERE NOT (is_aside AND frame_kind(frame) = 'syscall')),
+        (SELECT pack(2 * d.rank + aside.column1, g.ts_ns, g.dur_ns, g.id)
+         FROM gap AS g JOIN device_time AS d ON d.id = g.device CROSS JOIN (VALUES (0), (1)) AS aside))
+    GROUP BY window_id, lane
+), activity AS (
+    SELECT id, min(lane), host_stack, host_ns FROM longest WHERE host_stack NOT NULL GROUP BY id
 )
 SELECT gap.*, host_stack, host_ns FROM gap LEFT JOIN activity USING (id);

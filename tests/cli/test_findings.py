@@ -30,6 +30,11 @@ def tiny_copies(trace, fires):
     copy_then_compute(trace, PINNED_IN, "cudaMemcpyAsync", 64 if fires else 65536, 60)
 
 
+def copy_bound(trace, fires):
+    trace.copy(PINNED_IN, 0, 700 if fires else 400, MB)
+    trace.kernel("work", 700 if fires else 400, 300)
+
+
 def synchronization(trace, fires):
     """The host waits for each kernel; in the near miss, the next one is queued by then."""
     for i in range(5):
@@ -107,8 +112,9 @@ RULES = [
     ("pageable-copies", pageable_copies, 400, "4.00 MB"),
     ("blocking-copies", blocking_copies, 400, "4 copies"),
     ("tiny-copies", tiny_copies, 6000, "60 copies"),
+    ("copy-bound", copy_bound, 400, "700 µs in copies"),
     ("synchronization", synchronization, 200, "cudaStreamSynchronize"),
-    ("launch-bound", launch_bound, 9000, "101 operations"),
+    ("launch-bound", launch_bound, 9000, "101 of them"),
     ("data-loader", stalled_by(LOADER, "user_annotation"), 7500, "5 calls"),
     ("allocation-in-loop", stalled_by("cudaMalloc", "cuda_runtime"), 7500, "cudaMalloc"),
     ("build-in-loop", stalled_by("clBuildProgram", "cuda_runtime"), 7500, "clBuildProgram"),
@@ -144,6 +150,15 @@ def test_time_with_a_named_cause_is_not_blamed_on_the_host_again(tmp_path):
         ("data-loader", 7500),
         ("host-starved", 2500),
     ]
+
+
+def test_a_step_waits_for_its_data_only_once_the_last_steps_work_is_done(tmp_path):
+    trace = Trace(tmp_path)
+    for step in range(3):
+        trace.range(f"ProfilerStep#{step}", 1000 * step, 1000)
+        trace.range(LOADER, 1000 * step, 600)
+        trace.kernel("work", 1000 * step + 610, 590, at=1000 * step + 605)
+    assert findings(trace.write(), "--step", "1")["data-loader"]["saving_ns"] == 400 * US
 
 
 def test_one_allocation_is_not_a_loop(tmp_path):

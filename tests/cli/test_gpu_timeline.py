@@ -110,6 +110,13 @@ def test_the_largest_gap_names_what_the_host_did(stalling):
     assert [gap[0] for gap in gaps] == [400, 60, 50]
 
 
+def test_a_gap_falls_back_on_another_thread_of_the_host(trace):
+    trace.kernel("a", 10, 10, at=0)
+    trace.kernel("b", 500, 10, at=490)
+    trace.host("read_batch", 30, 400, tid=2)
+    assert pick(trace.analyze("gaps"), "host") == [("read_batch",)]
+
+
 def test_steps_mark_warm_up_and_outliers(trace):
     start = 0
     for number, length in enumerate([300, 200, 100, 104, 98, 250, 100, 102, 96], 5):

@@ -34,3 +34,13 @@ SELECT 'tiny-copies', c.exposed_ns, 'Many tiny copies pay more for the call than
        'copies'
 FROM faulty_copy AS c JOIN judged_device AS d ON d.id = c.device
 WHERE c.fault = 1 AND c.calls >= 50 AND c.exposed_ns >= d.worth_ns;
+
+-- What overlap cannot hide, for want of compute, goes only by copying less.
+CREATE TEMP VIEW finding_copy_bound (rule, saving_ns, title, evidence, advice, see) AS
+SELECT 'copy-bound', exposed_copy_ns - compute_ns, 'Moving the data takes longer than working on it',
+       printf('%s spent %s in copies and memsets with no kernel beside them, and %s in compute.', label,
+              format_quantity(exposed_copy_ns, 'ns'), format_quantity(compute_ns, 'ns')),
+       'Keep data on the device between kernels, copy only what changed and in a smaller type, or do more work '
+       || 'for each transfer. Work this light may be faster on the CPU.',
+       'copies'
+FROM judged_device WHERE compute_ns > 0 AND exposed_copy_ns - compute_ns >= 10 * worth_ns;

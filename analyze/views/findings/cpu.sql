@@ -54,7 +54,7 @@ CREATE TEMP VIEW unresolved_function AS
 SELECT frame_function(id) FROM scope_frame WHERE address NOT NULL
 UNION ALL
 SELECT function FROM costly_function
-WHERE name REGEXP '^(\[?unknown\]?|\?\?\??|0x[0-9a-f]+|\[[^]]+\.(so[.0-9]*|dll|exe)\])$';
+WHERE name REGEXP '^(\[?unknown\]?|\?\?\??|0x[0-9a-f]+|\[.+\.(so[.0-9]*|dll|exe|kallsyms)\]+)$';
 
 CREATE TEMP VIEW finding_dominant_function (rule, saving_pct, title, evidence, advice, see) AS
 SELECT 'dominant-function', self_pct / 2,
@@ -68,7 +68,7 @@ WHERE self_pct >= 15 AND function NOT IN unresolved_function
     AND function NOT IN (SELECT function FROM overhead_function)
   AND function NOT IN (SELECT frame_function(id) FROM scope_frame WHERE kind IN ('idle', 'overhead', 'step'))
   AND function NOT IN (SELECT frame_function(frame) FROM api_frame WHERE role IN ('synchronize', 'poll'))
-  AND name NOT REGEXP '(?i)^\((program|root)\)$|idle|safe_halt|epoll_?p?wait|^_*(p?poll|p?select|kevent)$|'
+  AND name NOT REGEXP '(?i)^\((program|root)\)$|^\[(?!loop)|idle|safe_halt|epoll_?p?wait|^_*(p?poll|p?select|kevent)$|'
                       || 'sleep|cond_?(timed)?wait|cvwait|mach_msg|WaitFor|futex|park$'
 ORDER BY self_pct DESC LIMIT 1;
 

@@ -9,21 +9,31 @@ SELECT *, max(1, span_ns / 50) AS worth_ns,
        'GPU ' || number || iif(min(rank) OVER () < max(rank) OVER (), ' of rank ' || rank, '') AS label
 FROM device_time WHERE 20 * busy_ns >= (SELECT max(busy_ns) FROM device_time);
 
--- How long each device stood idle under the calls of one role, within its span. Calls that nest or
--- overlap are cut to what they add. `in_loop`: they keep coming, unlike those of a start-up.
+-- Work that a filter hides still kept its device busy.
+CREATE TEMP VIEW unfiltered_timeline AS
+SELECT iif(scope_is_filtered(),
+           (SELECT pack(track_device(track), ts_ns, dur_ns) FROM gpu_op
+            WHERE key BETWEEN scope_base() AND scope_last()),
+           (SELECT ops FROM device_timeline)) AS ops;
+
+-- How long each device stood idle under the calls of one role, within its span; under a time filter
+-- from its start, since a step often begins by waiting. Calls that nest or overlap are cut to what
+-- they add. `in_loop`: they keep coming, unlike those of a start-up.
 CREATE TEMP TABLE idle_under_call AS
-WITH call AS MATERIALIZED (
-    SELECT d.id AS device, s.role, s.frame, d.span_ns, min(s.ts_ns + s.dur_ns, d.end_ns) AS end_ns,
-           max(s.ts_ns, d.start_ns, coalesce(max(s.ts_ns + s.dur_ns) OVER earlier, d.start_ns)) AS start_ns,
-           row_number() OVER () AS id
-    FROM slice_with_role AS s CROSS JOIN judged_device AS d USING (rank)
+WITH watched AS MATERIALIZED (
+    SELECT id, rank, coalesce(scope_start(), start_ns) AS first_ns, end_ns FROM judged_device
+), call AS MATERIALIZED (
+    SELECT row_number() OVER () AS id, d.id AS device, s.role, s.frame, min(s.ts_ns + s.dur_ns, d.end_ns) AS end_ns,
+           max(s.ts_ns, first_ns, coalesce(max(s.ts_ns + s.dur_ns) OVER earlier, first_ns)) AS start_ns,
+           max(s.ts_ns - first_ns, 0) / ((d.end_ns - first_ns) / 5 + 1) AS fifth
+    FROM slice_with_role AS s CROSS JOIN watched AS d USING (rank)
     WHERE s.role IN ('memory', 'build', 'data loader') AND s.track_kind <> 'queue'
-      AND s.ts_ns + s.dur_ns > d.start_ns AND s.ts_ns < d.end_ns
+      AND s.ts_ns + s.dur_ns > first_ns AND s.ts_ns < d.end_ns
     WINDOW earlier AS (PARTITION BY d.id, s.role ORDER BY s.ts_ns, s.dur_ns DESC
                        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ), idle AS MATERIALIZED (
     SELECT window_id AS id, dur_ns AS idle_ns
-    FROM interval_cover((SELECT ops FROM device_timeline WHERE EXISTS (SELECT 1 FROM call)),
+    FROM interval_cover((SELECT ops FROM unfiltered_timeline WHERE EXISTS (SELECT 1 FROM call)),
                         (SELECT pack(device, start_ns, end_ns - start_ns, id) FROM call))
     WHERE classes = 0
 ), measured AS MATERIALIZED (
@@ -33,10 +43,9 @@ WITH call AS MATERIALIZED (
     SELECT device, role, frame, sum(idle_ns) AS idle_ns FROM measured GROUP BY device, role, frame
 )
 SELECT m.device, m.role, count(*) AS calls, sum(m.idle_ns) AS idle_ns, worst.frame,
-       count(*) >= 4 AND count(DISTINCT (start_ns - d.first_ns) / (m.span_ns / 5 + 1)) >= 3 AS in_loop
+       count(*) >= 4 AND count(DISTINCT fifth) >= 3 AS in_loop
 FROM measured AS m
 JOIN (SELECT device, role, frame, max(idle_ns) FROM by_name GROUP BY device, role) AS worst USING (device, role)
-JOIN (SELECT id, start_ns AS first_ns FROM judged_device) AS d ON d.id = m.device
 GROUP BY m.device, m.role;
 
 -- Copies between host and device that have a fault: 1 tiny, 2 pageable, 3 blocking. `exposed_ns` is

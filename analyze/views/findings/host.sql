@@ -21,7 +21,7 @@ WHERE s.waits >= 3 AND s.idle_ns >= d.worth_ns;
 -- Where operations are short on the whole, the gaps between queued ones count too.
 CREATE TEMP VIEW finding_launch_bound (rule, saving_ns, title, evidence, advice, see) AS
 WITH measured AS (
-    SELECT d.*, g.ops, g.short_ops, g.short_ns / g.short_ops AS mean_ns,
+    SELECT d.*, g.short_ops, g.short_ns / g.short_ops AS mean_ns,
            iif(h.short_gaps >= 50, h.short_ns, 0) + iif(g.total_ns / g.ops < 50000, c.idle_ns, 0) AS saving_ns
     FROM judged_device AS d
     JOIN (SELECT device, sum(calls) AS ops, sum(total_ns) AS total_ns,
@@ -32,9 +32,8 @@ WITH measured AS (
     LEFT JOIN late_host AS h ON h.device = d.id
 )
 SELECT 'launch-bound', saving_ns, 'Tiny kernels finish faster than they can be launched',
-       printf('%s stood idle for %s in short gaps between short operations. Of its %,d operations, %,d take '
-              || 'only %s on average.',
-              label, format_quantity(saving_ns, 'ns'), ops, short_ops, format_quantity(mean_ns, 'ns')),
+       printf('%s stood idle for %s in short gaps between short operations. It ran %,d of them, of %s on average.',
+              label, format_quantity(saving_ns, 'ns'), short_ops, format_quantity(mean_ns, 'ns')),
        'Launch less often: replay the stretch as a graph (CUDA or HIP graphs; torch.compile with '
        || 'mode="reduce-overhead"), fuse neighbouring kernels, or give each more work with a larger batch.',
        'launches'
@@ -42,8 +41,8 @@ FROM measured WHERE short_ops >= 50 AND saving_ns >= worth_ns;
 
 CREATE TEMP VIEW finding_data_loader (rule, saving_ns, title, evidence, advice, see) AS
 SELECT 'data-loader', c.idle_ns, 'The GPU waits for the data loader',
-       printf('%s stood idle for %s, %d%% of its span, during %s to %s.', d.label, format_quantity(c.idle_ns, 'ns'),
-              round(100.0 * c.idle_ns / d.span_ns), counted(c.calls, 'call', 'calls'), frame_name(c.frame)),
+       printf('%s stood idle for %s during %s to %s.', d.label, format_quantity(c.idle_ns, 'ns'),
+              counted(c.calls, 'call', 'calls'), frame_name(c.frame)),
        'Load ahead of the GPU: more workers, kept alive, with prefetching (num_workers, persistent_workers, '
        || 'prefetch_factor; prefetch in tf.data). If that is not enough, decode and transform the data '
        || 'beforehand or on the GPU.',
@@ -86,7 +85,7 @@ SELECT 'host-starved', saving_ns, 'The GPU waits while the host does other work'
                  WHERE role = 'data loader')
                ORDER BY g.id)),
        'See what the host does in the largest gaps. Move that out of the loop or to another thread, or launch '
-       || 'the next work before it. If it is start-up, judge a later step with --step.',
+       || 'the next work before it. If it is start-up, judge later steps with --step.',
        'gaps'
 FROM unexplained AS u WHERE saving_ns >= 2 * worth_ns;
 
