@@ -81,6 +81,9 @@ bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
     needs.keep |= query_filter_needs(analysis->filter);
     if (!source_open_for(&analysis->source, call, operands, needs, err))
         return false;
+    if (!analysis->source.imported && (call_has(call, "symbols") || call_has(call, "sysroot")))
+        print_remark(call,
+                     "a stored run is shown as it is; `tracelite symbolize` gives it symbols");
     analysis->query = query_open(analysis->source.db, source_latest_run(&analysis->source),
                                  analysis->filter, err);
     return analysis->query &&

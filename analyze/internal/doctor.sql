@@ -94,7 +94,7 @@ entry (function) AS MATERIALIZED (
                 WHEN has_calls OR operations THEN 'The GPU runtime was loaded, but never launched a kernel.'
                 ELSE 'No call into a GPU runtime was recorded: it never loaded, or was not traced.' END
            || coalesce((SELECT format(' The first call to fail was %s: %s.', name, error) FROM failed_call WHERE name NOTNULL), ''),
-           CASE WHEN has_launches THEN 'Turn on the collector''s device activity, synchronize before it stops, and check that it may profile the GPU and that no other tool does.'
+           CASE WHEN has_launches THEN 'Turn on the collector''s device activity, synchronize before it stops, and check that it may profile the GPU and that no other tool does. If it wrote several files, import them together.'
                 WHEN has_calls OR operations THEN 'Check the program''s errors and that it found a device, and that the recorded stretch covers its GPU work.'
                 ELSE 'If the program should use a GPU, check that the driver and the runtime are found, that it did not fall back on the CPU, and that the collector traces that API and follows child processes.' END
     FROM gpu WHERE NOT names_kernels AND (has_calls OR EXISTS (SELECT 1 FROM from_gpu_tracer))

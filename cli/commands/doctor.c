@@ -44,6 +44,7 @@ static struct module_state state_of(const struct table *modules, size_t row)
                    model_value_of(addressing_names,
                                   cell_as_str(table_cell(modules, row, "addressing")))},
         .n_unresolved = cell_as_integer(table_cell(modules, row, "addresses")),
+        .address = (uint64_t)cell_as_integer(table_cell(modules, row, "address")),
         .is_kernel = cell_as_integer(table_cell(modules, row, "is_kernel")),
         .is_jit = cell_as_integer(table_cell(modules, row, "is_jit")),
     };

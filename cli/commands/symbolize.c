@@ -62,6 +62,8 @@ static enum exit_status run_symbolize(const struct invocation *call, struct erro
         ok = error_in(err, path,
                       "only a stored run can be mended; give a trace's --symbols to `import` or "
                       "any other command");
+    else if (ok && source.is_archive)
+        ok = error_in(err, path, "an archive cannot be changed; `tracelite unpack` it first");
     ok = ok && database_update(path, mend_runs, &m, err) &&
          print_rows(call, table_rows(m.table), 0, err);
     if (ok && !m.table->n_rows)

@@ -52,22 +52,31 @@ static const char *how_to_name(const struct module_state *state)
 }
 
 static void explain_unresolved(struct diagnosis *d, const struct module_state *state,
-                               const struct symbol_report *report, struct arena *arena)
+                               struct module_symbols *symbols, struct arena *arena)
 {
+    const struct symbol_report *report = module_symbols_report(symbols);
     const struct symbol_attempt *used = symbol_report_find(report, ATTEMPT_USED);
-    struct quantity_text count = unit_format((double)state->n_unresolved, UNIT_COUNT);
     const char *why = d->rejected ? "No file that was found could be used."
                                   : "No file with its symbols was found.";
-    if (used && report->has_lines)
+    if (used && module_symbols_resolve(symbols, state->address)->len) {
+        why = arena_printf(arena, "%s has symbols for it.", used->path);
+        d->advice = "Run `tracelite symbolize` on the stored run, with the same --symbols.";
+    } else if (used && (report->has_lines || state->is_jit || state->is_kernel)) {
         why = arena_printf(
-            arena, "%s matches: if it came after the import, `tracelite symbolize` will use it.",
+            arena,
+            "%s matches, but has no function there: a stub, perhaps, or a stray word of a stack.",
             used->path);
-    else if (used)
-        why = arena_printf(arena, "%s matches, but has no debug data, and may have been stripped.",
-                           used->path);
-    d->finding = arena_printf(arena, "%s %s no symbol. %s", count.text,
+    } else {
+        if (used)
+            why = arena_printf(arena,
+                               "%s matches, but has no debug data, and may have been stripped.",
+                               used->path);
+        d->searched = list_attempts(report, ATTEMPT_MISSING, arena);
+        d->advice = how_to_name(state);
+    }
+    d->finding = arena_printf(arena, "%s %s no symbol. %s",
+                              unit_format((double)state->n_unresolved, UNIT_COUNT).text,
                               state->n_unresolved == 1 ? "address has" : "addresses have", why);
-    d->advice = how_to_name(state);
 }
 
 struct diagnosis diagnose_module(const struct module_state *state,
@@ -85,13 +94,13 @@ struct diagnosis diagnose_module(const struct module_state *state,
         (!state->module.build_id.len || state->is_kernel))
         return d;
     struct symbolizer *symbolizer = symbolizer_new(options);
-    const struct symbol_report *report = module_symbols_report(
-        symbolizer_open(symbolizer, &state->module, &(struct module_origin){0}));
+    struct module_symbols *symbols =
+        symbolizer_open(symbolizer, &state->module, &(struct module_origin){0});
+    const struct symbol_report *report = module_symbols_report(symbols);
     const struct symbol_attempt *used = symbol_report_find(report, ATTEMPT_USED);
     d.rejected = list_attempts(report, ATTEMPT_REJECTED, arena);
     if (state->n_unresolved) {
-        explain_unresolved(&d, state, report, arena);
-        d.searched = list_attempts(report, ATTEMPT_MISSING, arena);
+        explain_unresolved(&d, state, symbols, arena);
     } else if (state->lacks_lines && used && !report->has_lines) {
         d.finding = arena_printf(
             arena, "Its functions have names, but no lines or inlined calls: %s has no debug data.",

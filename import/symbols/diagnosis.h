@@ -8,6 +8,7 @@
 struct module_state {
     struct module module; /* its path is empty for addresses that lie in none */
     int64_t n_unresolved;
+    uint64_t address; /* the costliest of those */
     bool lacks_lines; /* and is costly enough for that to matter */
     bool is_kernel, is_jit;
 };

@@ -78,17 +78,19 @@ void range_table_finish(struct range_table *table)
     *table = flat;
 }
 
+static int compare_to_range(const void *key, const void *item)
+{
+    uint64_t address = *(const uint64_t *)key;
+    const struct address_range *range = item;
+    return address < range->start ? -1 : address >= range->end;
+}
+
 const struct address_range *range_table_find(const struct range_table *table, uint64_t address)
 {
-    size_t low = 0, high = table->ranges.len;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (table->ranges.items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low && address < table->ranges.items[low - 1].end ? &table->ranges.items[low - 1] : NULL;
+    if (!table->ranges.len)
+        return NULL;
+    return bsearch(&address, table->ranges.items, table->ranges.len, sizeof(struct address_range),
+                   compare_to_range);
 }
 
 void range_table_free(struct range_table *table)

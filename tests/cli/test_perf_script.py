@@ -156,6 +156,11 @@ def test_other_text_is_refused(tmp_path):
     assert "no sample" in refusal("hotspots", path, "--from", "perf-script")
 
 
+def test_lone_carriage_returns_are_refused_by_name(tmp_path):
+    path = write(tmp_path / "t", MIXED.read_bytes().replace(b"\n", b"\r"))
+    assert "lone CR" in refusal("hotspots", path)
+
+
 def test_the_example_recording():
     # perf report gives Random::Random 51.01% of 3,160 samples.
     top = rows("hotspots", ROOT / "examples/spheres.perf.txt.gz")[0]

@@ -13,7 +13,7 @@ from native_program import (
     tool,
     write_profile,
 )
-from support import hotspots, notes, refusal, rows, run, sql, write
+from support import event, hotspots, kernel, notes, refusal, rows, run, sql, write, write_trace
 from writers.protobuf import field, message
 
 FRAMES = """
@@ -186,6 +186,33 @@ def test_symbolize_gives_what_an_import_with_symbols_would_and_keeps_the_rest(
     assert (notes(f"{db}:first"), list(notes(f"{db}:second"))) == ({}, ["unresolved"])
 
 
+def test_symbolize_keeps_the_slices_and_kernels_of_a_mixed_run(tmp_path, program, profile):
+    launch = event("cudaLaunchKernel", 2, 1, cat="cuda_runtime", correlation=1)
+    events = [event("ProfilerStep#3", 0, 20, cat="user_annotation"), event("aten::mm", 1, 9)]
+    events += [launch, kernel("void gemm<float>(float*)", 5, 4, correlation=1)]
+    db = tmp_path / "runs.db"
+    run("import", profile, write_trace(tmp_path / "trace.json", events), "--db", db)
+
+    def timeline():
+        views = [sql(db, f"SELECT * FROM {view}") for view in ("slices", "gpu_ops")]
+        stacks = run("export", db, "--format", "folded", "--metric", "gpu_time", "-o", "-").stdout
+        return views, stacks, rows("analyze", "kernels", db), hotspots(db, "--metric", "host_time")
+
+    before = timeline()
+    assert "aten::mm;cudaLaunchKernel;void gemm" in before[1]
+    run("symbolize", db, "--symbols", program.parent)
+    assert has_inlines(db, "--metric", "cpu-clock")
+    assert timeline() == before
+
+
+def test_a_stored_run_is_pointed_to_symbolize(tmp_path, program, profile):
+    run("import", profile, "--db", tmp_path / "runs.db")
+    words = [tmp_path / "runs.db", "--symbols", program.parent]
+    assert "tracelite symbolize" in run("hotspots", *words).stderr
+    [row] = [row for row in rows("doctor", *words) if row["subject"] == "app"]
+    assert f"{program} has symbols" in row["finding"] and "symbolize" in row["advice"]
+
+
 def test_symbolize_leaves_a_database_alone_if_it_can_do_nothing(tmp_path, profile):
     db, other = tmp_path / "runs.db", build(tmp_path / "other/app", seed=2)
     run("import", profile, "--db", db)
@@ -195,3 +222,5 @@ def test_symbolize_leaves_a_database_alone_if_it_can_do_nothing(tmp_path, profil
     assert "missing" in refusal("symbolize", db, "--symbols", tmp_path / "missing")
     assert tool("sqlite3", db, ".dump") == tool("sqlite3", tmp_path / "copy.db", ".dump")
     assert "stored run" in refusal("symbolize", profile)
+    run("pack", db, "-o", tmp_path / "runs.tlz")
+    assert "unpack" in refusal("symbolize", tmp_path / "runs.tlz")

@@ -83,7 +83,10 @@ static struct record next_record(struct str text, bool *reaches_end)
     struct str after = rest;
     while (may_have_chain) {
         after = rest = str_skip(rest, tabbed_lines_len(rest));
-        if (!continues_chain(str_next_line(&after)))
+        struct str line = str_next_line(&after);
+        /* After a frame on the header's line, only its source line can follow. */
+        if ((record.header.frame.len && !script_parse_source(line, &(struct script_source){0})) ||
+            !continues_chain(line))
             break;
         rest = after;
     }
@@ -297,6 +300,9 @@ static size_t read_window(struct reader *r, struct str window, bool is_last)
 
 static bool read_text(struct reader *r, struct input *in, struct error *err)
 {
+    struct str head = input_peek(in, IMPORTER_HEAD_BYTES);
+    if (str_contains(head, "\r") && !str_contains(head, "\n"))
+        return error_in(err, input_path(in), "its lines end in a lone CR; change them to LF");
     for (size_t wanted = 1; !builder_failed(r->b);) {
         struct str window = input_peek(in, wanted);
         bool is_last = window.len < wanted;
