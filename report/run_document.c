@@ -63,6 +63,12 @@ static size_t count_rows(struct report *report, const char *analyzer)
     return results_top(&report->results, analyzer)->n_rows;
 }
 
+/* Cheap to know, and spares an analyzer that would only repeat another. */
+static int64_t run_figure(struct report *report, const char *column)
+{
+    return table_integer(results_all(&report->results, "report-heading", NULL), 0, column);
+}
+
 static const char *with_metric(struct report *report, const char *title)
 {
     struct arena *arena = &report->document->arena;
@@ -162,7 +168,7 @@ static void add_gpu(struct report *report)
     add_chart(report, idle_chart);
     add_table(report, "Longest idle gaps", "gaps", "rank? device? dur_ns cause host range next",
               SHORT_TABLE);
-    if (count_rows(report, "queues") > count_rows(report, "gpu"))
+    if (run_figure(report, "queues") > run_figure(report, "devices"))
         add_table(report, "Queues", "queues",
                   "rank? device? queue name ops busy_ns utilization_pct max_depth?", SHORT_TABLE);
 }
@@ -194,8 +200,9 @@ static void add_operators(struct report *report)
     add_table(report, "Operators", "operators",
               "name calls gpu_self_ns? gpu_total_ns? gpu_pct? host_self_ns host_total_ns",
               LONG_TABLE);
-    add_table(report, "Ranges", "ranges", "name calls host_ns mean_ns gpu_ns? projected_ns?",
-              SHORT_TABLE);
+    if (run_figure(report, "has_ranges"))
+        add_table(report, "Ranges", "ranges", "name calls host_ns mean_ns gpu_ns? projected_ns?",
+                  SHORT_TABLE);
     add_table(report, "Calls to the GPU runtime", "api",
               "name role calls total_ns total_pct mean_ns max_ns", SHORT_TABLE);
 }

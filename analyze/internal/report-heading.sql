@@ -1,4 +1,4 @@
--- report-heading: what names a run at the top of its report.
+-- report-heading: what names a run at the top of its report, and what decides on its parts.
 -- @column name     text     The run's name.
 -- @column labels   text     Its labels, as "name=value, ...".
 -- @column formats  text     Of its sources.
@@ -7,10 +7,16 @@
 -- @column duration_ns integer ns  Wall time.
 -- @column ranks    integer count  How many.
 -- @column threads  integer count  How many.
+-- @column queues   integer count  How many.
+-- @column devices  integer count  How many.
+-- @column has_ranges integer  1 if it has ranges other than steps.
 SELECT name,
        (SELECT group_concat(name || '=' || value, ', ') FROM scope_label) AS labels,
        (SELECT group_concat(format, ', ') FROM (SELECT DISTINCT format FROM scope_source)) AS formats,
        scope_is_filtered() AS filtered, start_ns, duration_ns,
        (SELECT count(DISTINCT rank) FROM scope_track) AS ranks,
-       (SELECT count(*) FROM scope_track WHERE kind = 'thread') AS threads
+       (SELECT count(*) FROM scope_track WHERE kind = 'thread') AS threads,
+       (SELECT count(*) FROM scope_track WHERE kind = 'queue') AS queues,
+       (SELECT count(*) FROM scope_device) AS devices,
+       EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'range') AS has_ranges
 FROM scope_run;
