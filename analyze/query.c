@@ -19,6 +19,8 @@ struct query {
 struct query *query_new(sqlite3 *db, const struct filter *filter)
 {
     struct query *q = NEW(struct query);
+    /* A file for it would be written and cut for each temporary table. It is only a saving. */
+    sqlite3_exec(db, "PRAGMA temp.journal_mode = MEMORY", NULL, NULL, NULL);
     q->scope = scope_new(db, filter);
     q->definitions = definitions_new(db);
     return q;

@@ -161,6 +161,16 @@ def test_a_step_waits_for_its_data_only_once_the_last_steps_work_is_done(tmp_pat
     assert findings(trace.write(), "--step", "1")["data-loader"]["saving_ns"] == 400 * US
 
 
+@pytest.mark.parametrize("blocking", [True, False])
+def test_an_opencl_copy_blocks_by_its_argument(tmp_path, blocking):
+    trace = Trace(tmp_path)
+    copy_then_compute(trace, PINNED_IN, "clEnqueueWriteBuffer")
+    for call in trace.events:
+        if call["name"] == "clEnqueueWriteBuffer":
+            call["args"]["blocking"] = blocking
+    assert ("blocking-copies" in findings(trace.write())) == blocking
+
+
 def test_one_allocation_is_not_a_loop(tmp_path):
     trace = Trace(tmp_path)
     stalled_by("cudaMalloc", "cuda_runtime", times=[0])(trace, True)

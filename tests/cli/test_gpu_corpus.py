@@ -69,6 +69,7 @@ ANSWERS = {
     "nvtx_ranges": nvtx_ranges,
     "nvtx_ns": lambda db, name: range_time(db, name[1:]),
     "nvtx_gpu_proj_ns": lambda db, name: total(db, "ranges", "projected_ns", name=name[1:]),
+    "metric": lambda db, name: total(db, "kernel-counters", "mean", counter=name),
     "largest_gap_ns": lambda db, _: rows("analyze", "gaps", db)[0]["dur_ns"],
     "gpu_in_use_pct": lambda db, d: device_figure(db, "gpu", d, lambda r: r["utilization_pct"]),
     "op_gpu_ns": lambda db, name: total(db, "operators", "gpu_total_ns", name=name),

@@ -148,3 +148,59 @@ def test_occupancy_is_computed_from_the_devices_limits(trace, shape, percent, li
     assert pick(trace.analyze("occupancy"), "occupancy_pct", "limiter", "origin") == [
         (percent, limiter, "computed")
     ]
+
+
+def ncu_page(path, figures):
+    """The raw page of Nsight Compute, for one launch of 4 us."""
+    figures = {"gpu__time_duration.sum": ("us", 4), **figures}
+    table = [
+        ["ID", "Process ID", "Kernel Name", "Device", *figures],
+        ["", "", "", "", *(unit for unit, _ in figures.values())],
+        [0, 5, "add", 0, *(value for _, value in figures.values())],
+    ]
+    return write(path, "".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in table))
+
+
+def test_measured_occupancy_names_the_tightest_limit(tmp_path):
+    page = ncu_page(
+        tmp_path / "raw.csv",
+        {
+            "sm__warps_active.avg.pct_of_peak_sustained_active": ("%", 21.5),
+            "sm__maximum_warps_per_active_cycle_pct": ("%", 25),
+            "launch__occupancy_limit_registers": ("block", 4),
+            "launch__occupancy_limit_shared_mem": ("block", 2),
+            "launch__occupancy_limit_warps": ("block", 8),
+        },
+    )
+    columns = "occupancy_pct", "theoretical_pct", "limiter", "origin"
+    assert pick(rows("analyze", "occupancy", page), *columns) == [
+        (21.5, 25, "shared memory", "measured")
+    ]
+    counters = rows("analyze", "kernel-counters", page, "--param", "counter=LIMIT_SHARED_MEM")
+    assert pick(counters, "name", "readings", "mean") == [("add", 1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("traffic", "bound", "roof_pct"), [(2000, "memory", 50), (100, "compute", 10)]
+)
+def test_roofline_against_peaks_of_20_gflops_and_1_gb_a_second(tmp_path, traffic, bound, roof_pct):
+    page = ncu_page(
+        tmp_path / "raw.csv",
+        {
+            "smsp__sass_thread_inst_executed_op_ffma_pred_on.sum": ("inst", 4000),
+            "dram__bytes.sum": ("byte", traffic),
+            "sm__cycles_elapsed.avg.per_second": ("Ghz", 1),
+            "sm__sass_thread_inst_executed_op_ffma_pred_on.sum.peak_sustained": ("inst/cycle", 10),
+            "dram__cycles_elapsed.avg.per_second": ("Ghz", 1),
+            "dram__bytes.sum.peak_sustained": ("byte/cycle", 1),
+        },
+    )
+    columns = "intensity", "flops_per_second", "bound", "roof_pct"
+    assert pick(rows("analyze", "roofline", page), *columns) == [
+        (8000 / traffic, 2e9, bound, roof_pct)
+    ]
+
+
+def test_roofline_from_a_compilers_estimates(trace):
+    trace.kernel("fusion", 0, 2, flops=6000, bytes_accessed=4000)
+    assert pick(trace.analyze("roofline"), "intensity", "flops_per_second") == [(1.5, 3e9)]
