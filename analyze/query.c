@@ -129,6 +129,15 @@ struct table *query_table(struct query *q, const char *analyzer, const struct pa
     return table_from_rows(query_rows(q, analyzer, parameters, err), limit, err);
 }
 
+bool query_scan(struct query *q, const char *view, const char *columns, scope_visitor *visit,
+                void *context, struct error *err)
+{
+    if (!query_provide(q, str_from(view), err))
+        return false;
+    scope_scan_view(q->scope, view, columns, visit, context);
+    return !scope_failed(q->scope, err);
+}
+
 static bool names_table(struct str sql, const char *table)
 {
     for (struct str name; (name = sql_next_table_name(&sql)).len;)

@@ -52,6 +52,9 @@ void query_expect_rows(struct query *q, size_t limit);
 /* The same as query_rows(), read into a table: at most `limit` rows, or all for 0. */
 struct table *query_table(struct query *q, const char *analyzer, const struct parameter *parameters,
                           size_t limit, struct error *err);
+/* Hands these columns of a view of analyze/views/ to C, at half the cost of a cursor. */
+bool query_scan(struct query *q, const char *view, const char *columns, scope_visitor *visit,
+                void *context, struct error *err);
 /* SQL text with an optional analyzer's header. It may use the scope's views and functions, and
  * cannot change the database. `origin` names it in errors. */
 struct rows *query_sql(struct query *q, const char *origin, struct str sql,

@@ -20,6 +20,9 @@ bool scope_select_run(struct scope *scope, int64_t run, struct error *err);
 /* NULL for the default. An unknown name is an error that lists the run's metrics. */
 bool scope_select_metric(struct scope *scope, const char *name, struct error *err);
 
+/* Is handed the rows of a scan, one by one. */
+typedef void scope_visitor(void *context, uint32_t id, sqlite3_value **cells);
+
 struct scope_metric {
     uint32_t id; /* 0, with a NULL name, if the run has no metric */
     const char *name;

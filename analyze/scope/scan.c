@@ -29,6 +29,25 @@ void scope_scan_register(sqlite3 *db)
                             visit_row, end_scan);
 }
 
+/* The statement calls scope_visit(?, id, ...). */
+static void run_scan(struct scope *scope, sqlite3_stmt *statement, struct scan scan)
+{
+    if (statement)
+        sqlite3_bind_pointer(statement, 1, &scan, "scan", NULL);
+    sql_next(statement);
+    sql_finish(statement, &scope->failure);
+}
+
+void scope_scan_view(struct scope *scope, const char *view, const char *columns,
+                     scope_visitor *visit, void *context)
+{
+    if (!error_is_set(&scope->failure))
+        run_scan(scope,
+                 sql_prepare(scope->db, &scope->failure, "SELECT scope_visit(?, 0, %s) FROM %s",
+                             columns, view),
+                 (struct scan){visit, context});
+}
+
 void scope_scan_range(struct scope *scope, const char *table, const char *columns,
                       const char *condition, int64_t first, int64_t last, scope_visitor *visit,
                       void *context)
@@ -37,16 +56,12 @@ void scope_scan_range(struct scope *scope, const char *table, const char *column
     last = MIN(last, RUN_LAST_ID);
     if (error_is_set(&scope->failure) || first > last)
         return;
-    struct scan scan = {visit, context};
     sqlite3_stmt *statement = sql_prepare(
         scope->db, &scope->failure,
         "SELECT scope_visit(?, key, %s) FROM main.%s WHERE key BETWEEN %lld AND %lld AND (%s)",
         columns, table, (long long)(scope->base + first), (long long)(scope->base + last),
         condition ? condition : "1");
-    if (statement)
-        sqlite3_bind_pointer(statement, 1, &scan, "scan", NULL);
-    sql_next(statement);
-    sql_finish(statement, &scope->failure);
+    run_scan(scope, statement, (struct scan){visit, context});
 }
 
 void scope_scan(struct scope *scope, const char *table, const char *columns, const char *condition,

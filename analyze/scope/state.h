@@ -31,13 +31,15 @@ struct scope {
 
 /* Visits the run's rows of a table, in order; `cells` are the values of `columns`. `condition` may
  * be NULL. This costs half as much as stepping through a statement. */
-typedef void scope_visitor(void *context, uint32_t id, sqlite3_value **cells);
 void scope_scan(struct scope *scope, const char *table, const char *columns, const char *condition,
                 scope_visitor *visit, void *context);
 /* The same, for the ids from `first` to `last`. */
 void scope_scan_range(struct scope *scope, const char *table, const char *columns,
                       const char *condition, int64_t first, int64_t last, scope_visitor *visit,
                       void *context);
+/* The same, for a view that exists already; every id is 0. */
+void scope_scan_view(struct scope *scope, const char *view, const char *columns,
+                     scope_visitor *visit, void *context);
 void scope_scan_register(sqlite3 *db);
 
 /* Fails the scope: a row of the table refers to something that is not there. */

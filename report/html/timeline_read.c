@@ -130,56 +130,89 @@ static bool read_gaps(struct timeline *timeline, struct query *q, struct error *
     return true;
 }
 
-/* The analyzer's columns begin with track, ts_ns, dur_ns and frame. */
-static bool read_events(struct timeline *timeline, struct query *q, const char *analyzer,
-                        enum row_kind kind, struct error *err)
+/* The cells that every scan below begins with. */
+enum { TRACK, TS, DUR, FRAME };
+
+static struct lane_event event_of(const struct shown_track *track, sqlite3_value **cells)
 {
-    enum { TRACK, TS, DUR, FRAME, DEPTH, LAUNCH_TRACK = DEPTH, LAUNCH_TS };
-    struct rows *rows = query_rows(q, analyzer, NULL, err);
-    for (const struct cell *cells; rows && (cells = rows->next(rows, err));) {
-        const struct shown_track *track = timeline_track(timeline, cell_as_integer(&cells[TRACK]));
-        if (!track)
-            continue;
-        int64_t start = timeline_time(track, cell_as_integer(&cells[TS]));
-        struct lane_event event = {start, timeline_end(start, cell_as_integer(&cells[DUR])),
-                                   (uint32_t)cell_as_integer(&cells[FRAME])};
-        size_t group = timeline_group(timeline, track, kind);
-        size_t lane = kind == ROW_SLICES ? (size_t)cell_as_integer(&cells[DEPTH]) : 0;
-        if (kind == ROW_GPU) {
-            lane = lanes_find_free(&timeline->lanes, group, start, GPU_LANES);
-            event.launch_track = (uint32_t)cell_as_integer(&cells[LAUNCH_TRACK]);
-            event.launch_time = timeline_time(track, cell_as_integer(&cells[LAUNCH_TS]));
-        }
-        if (lane < TIMELINE_MAX_DEPTH)
-            lanes_add(&timeline->lanes, group, lane, event);
-        else
-            timeline->too_deep++;
-    }
-    rows_close(rows);
-    return !error_is_set(err);
+    int64_t start = timeline_time(track, sqlite3_value_int64(cells[TS]));
+    return (struct lane_event){start, timeline_end(start, sqlite3_value_int64(cells[DUR])),
+                               (uint32_t)sqlite3_value_int64(cells[FRAME])};
 }
 
-static bool read_counters(struct timeline *timeline, struct query *q, struct error *err)
+static void add_slice(void *context, uint32_t id, sqlite3_value **cells)
 {
-    enum { TRACK, TS, VALUE };
-    struct rows *rows = query_rows(q, "timeline-counters", NULL, err);
-    for (const struct cell *cells; rows && (cells = rows->next(rows, err));) {
-        struct shown_track *track = timeline_track(timeline, cell_as_integer(&cells[TRACK]));
-        if (!track)
-            continue;
-        int64_t time = timeline_time(track, cell_as_integer(&cells[TS]));
-        double value = cell_as_real(&cells[VALUE]);
-        struct counter_bucket *last = track->buckets.len ? &VEC_LAST(&track->buckets) : NULL;
-        if (last && time - last->time <= timeline->lanes.span / COUNTER_BUCKETS) {
-            *last = (struct counter_bucket){last->time, MIN(last->low, value),
-                                            MAX(last->high, value), value};
-            timeline->counters_thinned = true;
-        } else {
-            VEC_PUSH(&track->buckets, (struct counter_bucket){time, value, value, value});
-        }
+    (void)id;
+    struct timeline *timeline = context;
+    const struct shown_track *track = timeline_track(timeline, sqlite3_value_int64(cells[TRACK]));
+    uint64_t depth = (uint64_t)sqlite3_value_int64(cells[FRAME + 1]);
+    if (track && depth < TIMELINE_MAX_DEPTH)
+        lanes_add(&timeline->lanes, timeline_group(timeline, track, ROW_SLICES), depth,
+                  event_of(track, cells));
+    else if (track)
+        timeline->too_deep++;
+}
+
+static void add_gpu_op(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct timeline *timeline = context;
+    const struct shown_track *track = timeline_track(timeline, sqlite3_value_int64(cells[TRACK]));
+    if (!track || sqlite3_value_type(cells[TS]) == SQLITE_NULL)
+        return;
+    struct lane_event event = event_of(track, cells);
+    event.launch_track = (uint32_t)sqlite3_value_int64(cells[FRAME + 1]);
+    event.launch_time = timeline_time(track, sqlite3_value_int64(cells[FRAME + 2]));
+    size_t group = timeline_group(timeline, track, ROW_GPU);
+    lanes_add(&timeline->lanes, group,
+              lanes_find_free(&timeline->lanes, group, event.start, GPU_LANES), event);
+}
+
+static void add_instant(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct timeline *timeline = context;
+    const struct shown_track *track = timeline_track(timeline, sqlite3_value_int64(cells[TRACK]));
+    if (track)
+        lanes_add(&timeline->lanes, timeline_group(timeline, track, ROW_INSTANTS), 0,
+                  event_of(track, cells));
+}
+
+static void add_reading(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct timeline *timeline = context;
+    struct shown_track *track = timeline_track(timeline, sqlite3_value_int64(cells[TRACK]));
+    if (!track)
+        return;
+    int64_t time = timeline_time(track, sqlite3_value_int64(cells[TS]));
+    double value = sqlite3_value_double(cells[TS + 1]);
+    struct counter_bucket *last = track->buckets.len ? &VEC_LAST(&track->buckets) : NULL;
+    if (last && time - last->time <= timeline->lanes.span / COUNTER_BUCKETS) {
+        *last = (struct counter_bucket){last->time, MIN(last->low, value), MAX(last->high, value),
+                                        value};
+        timeline->counters_thinned = true;
+    } else {
+        VEC_PUSH(&track->buckets, (struct counter_bucket){time, value, value, value});
     }
-    rows_close(rows);
-    return !error_is_set(err);
+}
+
+/* Each view is in the order of track and time. */
+static bool read_events(struct timeline *timeline, struct query *q, struct error *err)
+{
+    static const struct {
+        const char *view, *columns;
+        scope_visitor *add;
+    } scans[] = {
+        {"scope_gpu_op", "track, ts_ns, dur_ns, frame, launch_track, launch_ts_ns", add_gpu_op},
+        {"scope_slice", "track, ts_ns, dur_ns, frame, depth", add_slice},
+        {"scope_instant", "track, ts_ns, 0, frame", add_instant},
+        {"scope_counter", "track, ts_ns, value", add_reading},
+    };
+    for (size_t i = 0; i < COUNT_OF(scans); i++)
+        if (!query_scan(q, scans[i].view, scans[i].columns, scans[i].add, timeline, err))
+            return false;
+    return true;
 }
 
 bool timeline_read(struct timeline *timeline, struct query *q, struct error *err)
@@ -190,10 +223,7 @@ bool timeline_read(struct timeline *timeline, struct query *q, struct error *err
         return false;
     return !timeline->tracks.len ||
            (read_typical_step(timeline, q, err) && read_gaps(timeline, q, err) &&
-            read_events(timeline, q, "timeline-gpu-ops", ROW_GPU, err) &&
-            read_events(timeline, q, "timeline-slices", ROW_SLICES, err) &&
-            read_events(timeline, q, "timeline-instants", ROW_INSTANTS, err) &&
-            timeline_read_samples(timeline, q, err) && read_counters(timeline, q, err));
+            read_events(timeline, q, err) && timeline_read_samples(timeline, q, err));
 }
 
 void timeline_free(struct timeline *timeline)
