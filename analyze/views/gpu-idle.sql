@@ -48,8 +48,8 @@ WITH gap AS MATERIALIZED (
 ), long_slice AS (
     SELECT *, track NOT IN (SELECT launch_track FROM device_stall WHERE launch_track NOT NULL) AS is_aside
     FROM scope_slice
-    WHERE EXISTS (SELECT 1 FROM gap) AND track_kind = 'thread' AND dur_ns >= (SELECT min(dur_ns) / 10 FROM gap)
-    LIMIT -1 -- so that the length is tested first
+    WHERE EXISTS (SELECT 1 FROM gap) AND track_kind = 'thread'
+      AND dur_ns >= (SELECT min(sum(dur_ns) / count(*) / 10, min(dur_ns) / 2) FROM gap)
 ), longest AS (
     SELECT window_id AS id, lane, value1 AS host_stack, max(dur_ns) AS host_ns
     FROM interval_innermost(
