@@ -237,6 +237,10 @@ void dictionary_args_values(const struct builder *b, struct args args,
 /* A detail is kept as its row, which has no padding. */
 struct gpu_detail_id builder_gpu_detail(struct builder *b, const struct gpu_detail *d)
 {
+    /* One that says nothing is none, so that the launch's can take its place. */
+    if (!d->grid[0] && !d->block[0] && !d->registers.known && !d->shared_bytes.known &&
+        !(d->occupancy_pct > 0) && !d->direction && !d->source_memory && !d->target_memory)
+        return (struct gpu_detail_id){0};
     const union value row[] = {
         value_nonzero(d->grid[0]),
         value_nonzero(d->grid[1]),
