@@ -7,6 +7,8 @@
         {key, sizeof(key) - 1}, offsetof(struct chrome_fields, field) \
     }
 
+enum { MAX_MENDED_NAME_BYTES = 4096 };
+
 static const struct chrome_slot unused = {NULL, offsetof(struct chrome_fields, other)};
 
 static struct chrome_slot member_slot(struct str key)
@@ -32,10 +34,42 @@ static struct chrome_slot argument_slot(const struct chrome_syntax *syntax, stru
     return unused;
 }
 
+/* Whether the end of an object, or a comma and a key, stands at `p`. */
+static bool is_after_member(const char *p, const char *end)
+{
+    p = json_scan_spaces(p, end);
+    if (p == end || *p != ',')
+        return p < end && *p == '}';
+    p = json_scan_spaces(p + 1, end);
+    if (p == end || *p != '"' || (p = json_scan_string(p + 1, end)) == end)
+        return false;
+    p = json_scan_spaces(p + 1, end);
+    return p < end && *p == ':';
+}
+
+/* PyTorch did not escape the quotes in a name such as print("a", "b"), where the cursor takes the
+ * second for the end. The name then reaches to the next member, but never over a key. */
+static struct str whole_name(struct json *j, struct str raw)
+{
+    if (j->fault || !str_starts(raw, "\""))
+        return raw;
+    const char *quote = j->at - 1, *end = j->at + MIN(j->end - j->at, MAX_MENDED_NAME_BYTES);
+    while (!is_after_member(quote + 1, end)) {
+        const char *next = json_scan_spaces(quote + 1, end);
+        if (next == end || *next == ':' || !(quote = memchr(next, '"', (size_t)(end - next))))
+            return raw;
+    }
+    j->repairs += quote + 1 != j->at;
+    j->at = quote + 1;
+    return (struct str){raw.ptr, (size_t)(j->at - raw.ptr)};
+}
+
 static void read_value(struct json *j, struct chrome_slot slot, struct chrome_fields *fields,
                        struct chrome_values *values)
 {
     struct str raw = json_raw(j);
+    if (!slot.argument && slot.field_offset == offsetof(struct chrome_fields, name))
+        raw = whole_name(j, raw);
     chrome_fields_put(fields, slot, raw);
     if (values->count < CHROME_MAX_VALUES)
         values->all[values->count] = (struct chrome_value){slot, raw};

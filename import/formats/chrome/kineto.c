@@ -248,9 +248,14 @@ bool kineto_interpret(struct kineto *kineto, struct chrome_trace *trace,
         meaning->role = CHROME_DIALECT;
         return true;
     }
-    if (activity == ACTIVITY_LAUNCH_FLOW && kineto->has_correlations &&
-        strchr("sf", shape->phase)) {
+    bool is_launch_flow = activity == ACTIVITY_LAUNCH_FLOW && strchr("sf", shape->phase) &&
+                          (str_is(shape->name, "launch") || !str_is(shape->category, "async"));
+    if (is_launch_flow && kineto->has_correlations) {
         *meaning = (struct chrome_meaning){.role = CHROME_REDUNDANT};
+        return true;
+    }
+    if (is_launch_flow && shape->phase == 'f') {
+        *meaning = (struct chrome_meaning){.track = queue_of(trace, shape)};
         return true;
     }
     if (!activity || shape->phase != 'X')

@@ -55,12 +55,13 @@ static struct track_id queue_of(struct chrome_trace *trace, const struct chrome_
     return builder_track(trace->b, &(struct track){.kind = TRACK_QUEUE, .name = shape->tid});
 }
 
-static struct chrome_meaning interpret(struct chrome_trace *trace, const struct chrome_shape *shape,
-                                       bool is_on_device)
+/* Threads are whole numbers; queues are not: "1.1", "0x55b3". */
+static struct chrome_meaning interpret(struct chrome_trace *trace, const struct chrome_shape *shape)
 {
+    int64_t thread;
     if (strchr("stf", shape->phase))
         return (struct chrome_meaning){.role = CHROME_REDUNDANT};
-    if (shape->phase != 'X' || !is_on_device) {
+    if (shape->phase != 'X' || number_parse_integer(shape->tid, &thread)) {
         struct chrome_meaning call =
             chrome_meaning_of(trace, shape, opencl_call_frame(shape->name), NO_TRACK);
         call.launches = true;
@@ -75,22 +76,6 @@ static struct chrome_meaning interpret(struct chrome_trace *trace, const struct 
         meaning.role = CHROME_DIALECT;
     meaning.variant = stage;
     return meaning;
-}
-
-/* The layer numbers its threads, but not its queues: "1.1". */
-static struct chrome_meaning interpret_layer(struct chrome_trace *trace,
-                                             const struct chrome_shape *shape)
-{
-    int64_t thread;
-    return interpret(trace, shape, !number_parse_integer(shape->tid, &thread));
-}
-
-/* onetrace gives an id to device events only. */
-static struct chrome_meaning interpret_onetrace(struct chrome_trace *trace,
-                                                const struct chrome_shape *shape)
-{
-    bool has_id = shape->args.id_names[0].len || json_lookup(shape->args.json, "id").len;
-    return interpret(trace, shape, has_id);
 }
 
 static void add_stage(struct chrome_trace *trace, const struct chrome_event *event)
@@ -113,29 +98,26 @@ static void finish(struct chrome_trace *trace)
     intern_free(&((struct opencl_trace *)trace->state)->devices);
 }
 
-static struct chrome_dialect dialect_with(chrome_interpreter *interpreter)
-{
-    return (struct chrome_dialect){.syntax = {enqueue_number, COUNT_OF(enqueue_number)},
-                                   .state_bytes = sizeof(struct opencl_trace),
-                                   .interpret = interpreter,
-                                   .add = add_stage,
-                                   .finish = finish};
-}
+static const struct chrome_dialect layer = {.syntax = {enqueue_number, COUNT_OF(enqueue_number)},
+                                            .state_bytes = sizeof(struct opencl_trace),
+                                            .interpret = interpret,
+                                            .add = add_stage,
+                                            .finish = finish};
 
 static bool read_layer(struct input *in, struct builder *b, const struct import_options *options,
                        struct error *err)
 {
     (void)options;
-    struct chrome_dialect dialect = dialect_with(interpret_layer);
     builder_fact(b, FACT_COLLECTOR, STR("Intercept Layer for OpenCL Applications"));
-    return chrome_trace_read(&dialect, in, b, err);
+    return chrome_trace_read(&layer, in, b, err);
 }
 
 static bool read_onetrace(struct input *in, struct builder *b, const struct import_options *options,
                           struct error *err)
 {
     (void)options;
-    struct chrome_dialect dialect = dialect_with(interpret_onetrace);
+    struct chrome_dialect dialect = layer;
+    dialect.never_closes = true;
     builder_fact(b, FACT_COLLECTOR, STR("onetrace"));
     return chrome_trace_read(&dialect, in, b, err);
 }

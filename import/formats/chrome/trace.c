@@ -50,7 +50,7 @@ static bool commit_block(void *context, void *worker, struct block block)
 }
 
 /* Leaves the cursor after the array, or with a fault. */
-static bool read_events(struct reading *reading, bool has_brackets, struct error *err)
+static bool read_events(struct reading *reading, bool must_close, struct error *err)
 {
     struct block_pipeline pipeline = {
         reading, chrome_parser_last_boundary, new_parser, free_parser, parse_block, commit_block};
@@ -64,7 +64,7 @@ static bool read_events(struct reading *reading, bool has_brackets, struct error
     buffer_free(&rest.bytes);
     if (reading->ending == CHROME_TOO_DEEP)
         j->fault = JSON_TOO_DEEP;
-    else if (!closed && (has_brackets || reading->ending == CHROME_CUT))
+    else if (!closed && (must_close || reading->ending == CHROME_CUT))
         j->fault = JSON_CUT;
     return ok;
 }
@@ -107,16 +107,16 @@ static bool read_object(struct reading *reading, struct error *err)
 static bool read_documents(struct reading *reading, struct error *err)
 {
     struct json *j = &reading->json;
-    for (enum json_type type; !builder_failed(reading->trace.b) && (type = json_peek(j));) {
-        if (j->fault)
-            break;
-        if (type != JSON_OBJECT && type != JSON_ARRAY)
+    bool ok = true;
+    while (ok && !j->fault && !builder_failed(reading->trace.b) && json_peek(j)) {
+        if (json_peek(j) == JSON_OBJECT)
+            ok = read_object(reading, err);
+        else if (json_peek(j) == JSON_ARRAY && json_array(j))
+            ok = read_events(reading, !reading->trace.dialect->never_closes, err);
+        else
             j->fault = JSON_BROKEN;
-        else if (type == JSON_OBJECT ? !read_object(reading, err)
-                                     : json_array(j) && !read_events(reading, true, err))
-            return false;
     }
-    return true;
+    return ok;
 }
 
 static void set_clock(const struct chrome_trace *trace)

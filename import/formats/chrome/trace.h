@@ -22,15 +22,14 @@ struct chrome_trace {
     struct buffer text;
 };
 
-typedef struct chrome_meaning chrome_interpreter(struct chrome_trace *trace,
-                                                 const struct chrome_shape *shape);
-
 /* One collector's use of the format. Each function but interpret() may be NULL. */
 struct chrome_dialect {
     struct chrome_syntax syntax;
+    bool never_closes;  /* a missing last bracket is then no sign of a crash */
     size_t state_bytes; /* of a zeroed chrome_trace.state */
     /* Of all events but metadata, counters, objects and profiles. */
-    chrome_interpreter *interpret;
+    struct chrome_meaning (*interpret)(struct chrome_trace *trace,
+                                       const struct chrome_shape *shape);
     /* For the events whose role is CHROME_DIALECT. */
     void (*add)(struct chrome_trace *trace, const struct chrome_event *event);
     /* A member of the top-level object, other than the events. */

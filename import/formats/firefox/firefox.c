@@ -148,6 +148,8 @@ static void add_facts(struct builder *b, const struct firefox_profile *profile,
                   "markers were left out");
     builder_notes(b, NOTE_SKIPPED, profile->n_counters, (struct position){0},
                   "counters were left out");
+    builder_notes(b, NOTE_SKIPPED, profile->n_allocations, (struct position){0},
+                  "allocations were left out");
 }
 
 static bool read_profile(struct input *in, struct builder *b, const struct import_options *options,

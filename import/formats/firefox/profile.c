@@ -162,12 +162,15 @@ static int64_t count_elements(struct json *j)
     return count;
 }
 
-static void count_markers(const struct reading *r)
+/* The rows of a table that is left out, by one of its columns. */
+static int64_t count_rows(const struct reading *r, const char *counted)
 {
+    int64_t count = 0;
     bool entered = json_object(r->j);
     for (struct str key; entered && json_member(r->j, &key);)
-        if (str_is(key, "data"))
-            r->profile->n_markers += count_elements(r->j);
+        if (str_is(key, counted))
+            count += count_elements(r->j);
+    return count;
 }
 
 static const char *table_named(struct str key)
@@ -193,7 +196,9 @@ static void read_tables_member(const struct reading *r, struct tables *tables, s
         if (json_object(j))
             read_table(r, tables, table);
     } else if (str_is(key, "markers")) {
-        count_markers(r);
+        r->profile->n_markers += count_rows(r, "data");
+    } else if (str_ends(key, "Allocations")) {
+        r->profile->n_allocations += count_rows(r, "stack");
     } else if (str_is(key, "libs")) {
         for (bool entered = json_array(j); entered && json_element(j);)
             VEC_PUSH(&tables->libraries, read_library(r));
