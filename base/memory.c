@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 
 static void *checked(void *block)
@@ -19,4 +20,12 @@ void *memory_new(size_t count, size_t size)
 void *memory_resize(void *block, size_t count, size_t size)
 {
     return checked(reallocarray(block, count ? count : 1, size));
+}
+
+void memory_keep_freed(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 32 << 20); /* the most that it allows */
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 }

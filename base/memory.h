@@ -16,5 +16,9 @@
 void *memory_new(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* From now on, freed memory is kept for reuse instead of going back to the system: for work that
+ * frees and takes large blocks again and again, and would pay for their pages each time. */
+void memory_keep_freed(void);
+
 #define NEW(type) ((type *)memory_new(1, sizeof(type)))
 #define NEW_ARRAY(type, count) ((type *)memory_new((count), sizeof(type)))

@@ -8,6 +8,13 @@
 
 #define DEFAULT_OUTPUT "report.html"
 
+static bool open_source(struct analysis *analysis, const struct invocation *call, struct error *err)
+{
+    bool ok = analysis_open(analysis, call, call_operands(call), NULL, err);
+    memory_keep_freed(); /* dozens of analyzers follow */
+    return ok;
+}
+
 static bool write_pdf(struct query *q, enum paper paper, FILE *out, struct error *err)
 {
     struct document *document = run_document(q, err);
@@ -31,8 +38,8 @@ static bool write_file(const struct invocation *call, const struct run_page_opti
     struct analysis analysis = {0};
     struct output *out = NULL;
     bool ok = paper_from_name(call_text(call, "paper", "a4"), &paper, err) &&
-              analysis_open(&analysis, call, call_operands(call), NULL, err) &&
-              print_may_replace(call, path, err) && (out = output_open(path, err)) &&
+              open_source(&analysis, call, err) && print_may_replace(call, path, err) &&
+              (out = output_open(path, err)) &&
               (is_pdf ? write_pdf(analysis.query, paper, output_stream(out), err)
                       : html_write_run(analysis.query, page, output_stream(out), err)) &&
               output_commit(out, err);
