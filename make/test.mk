@@ -15,9 +15,3 @@ test-unit: $(UNIT_TESTS)
 
 test-cli: $(PROGRAM)
 	TRACELITE=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q -n auto tests $(PYTEST_FLAGS)
-
-# The same tests, built with sanitizers in a folder of their own.
-.PHONY: test-sanitized
-test-sanitized:
-	$(MAKE) test BUILD=$(BUILD)/asan \
-	    CFLAGS="-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"

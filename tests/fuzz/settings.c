@@ -1,0 +1,54 @@
+/* The targets that take what a user writes. */
+#include "analyze/analyzer.h"
+#include "analyze/query.h"
+#include "tests/fuzz/targets.h"
+
+static const char two_steps[] =
+    "{\"schemaVersion\":1,\"traceEvents\":["
+    "{\"ph\":\"X\",\"cat\":\"user_annotation\",\"name\":\"ProfilerStep#1\",\"pid\":1,\"tid\":1,"
+    "\"ts\":0,\"dur\":90},"
+    "{\"ph\":\"X\",\"cat\":\"user_annotation\",\"name\":\"ProfilerStep#2\",\"pid\":1,\"tid\":1,"
+    "\"ts\":90,\"dur\":90},"
+    "{\"ph\":\"X\",\"cat\":\"cuda_runtime\",\"name\":\"cudaLaunchKernel\",\"pid\":1,\"tid\":1,"
+    "\"ts\":5,\"dur\":5,\"args\":{\"correlation\":1}},"
+    "{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"gemm\",\"pid\":0,\"tid\":7,\"ts\":20,\"dur\":99,"
+    "\"args\":{\"device\":0,\"stream\":7,\"correlation\":1}}]}";
+
+void fuzz_analyzer_header(struct str bytes)
+{
+    struct analyzer *analyzer = analyzer_parse("fuzzed", bytes, &(struct error){0});
+    struct buffer help = {0};
+    if (analyzer)
+        analyzer_describe(analyzer, &help);
+    buffer_free(&help);
+    analyzer_free(analyzer);
+}
+
+/* A line is an option's name, a blank, and its value. */
+static bool add_filters(struct filter *filter, struct str lines, struct error *err)
+{
+    bool ok = true;
+    while (ok && lines.len) {
+        struct str line = str_next_line(&lines);
+        char *name = str_dup(str_next_field(&line, ' ')), *value = str_dup(line);
+        bool names_a_file = *value == '@';
+        ok = !names_a_file && filter_add(filter, name, value, err);
+        free(name);
+        free(value);
+    }
+    return ok;
+}
+
+void fuzz_filter(struct str bytes)
+{
+    struct error err = {0};
+    struct filter *filter = filter_new();
+    struct query *q =
+        add_filters(filter, bytes, &err)
+            ? query_open(fuzz_import(NULL, str_from(two_steps)), FUZZ_RUN, filter, &err)
+            : NULL;
+    if (q && query_select_metric(q, NULL, &err))
+        table_free(query_table(q, "hotspots", NULL, 0, &err));
+    query_close(q);
+    filter_free(filter);
+}
