@@ -1,21 +1,7 @@
 #include "import/formats/chrome/tensorflow.h"
 
 #include "import/readers/gpu_names.h"
-#include "import/readers/launch_shape.h"
-
-/* A value in text such as "regs:32 grid:2,1,1 block:128,1,1", parted by blanks or lines. */
-static struct str detail_value(struct str details, const char *key)
-{
-    for (struct str word; (word = str_next_word(&details)).len;)
-        if (str_cut_prefix(&word, key))
-            return word;
-    return STR("");
-}
-
-static struct maybe detail_number(struct str details, const char *key)
-{
-    return chrome_row_number(detail_value(details, key));
-}
+#include "import/readers/xla_details.h"
 
 static struct chrome_meaning gpu_work(struct chrome_trace *trace, const struct chrome_shape *shape,
                                       struct track_id queue)
@@ -29,16 +15,10 @@ static struct chrome_meaning gpu_work(struct chrome_trace *trace, const struct c
                                            kind == FRAME_GPU_COPY     ? "memcpy_details"
                                            : kind == FRAME_GPU_MEMSET ? "memset_details"
                                                                       : "kernel_details");
-    struct gpu_detail detail = {
-        .registers = detail_number(details, "regs:"),
-        .direction = kind == FRAME_GPU_COPY ? gpu_copy_direction(shape->name) : COPY_UNKNOWN,
-        .source_memory = gpu_memory_kind(detail_value(details, "kind_src:")),
-        .target_memory = gpu_memory_kind(detail_value(details, "kind_dst:"))};
-    launch_shape_parse(detail_value(details, "grid:"), detail.grid);
-    launch_shape_parse(detail_value(details, "block:"), detail.block);
+    enum copy_direction direction =
+        kind == FRAME_GPU_COPY ? gpu_copy_direction(shape->name) : COPY_UNKNOWN;
     meaning.role = CHROME_GPU_OP;
-    meaning.detail = builder_gpu_detail(trace->b, &detail);
-    meaning.bytes = detail_number(details, kind == FRAME_GPU_COPY ? "size:" : "num_bytes:");
+    meaning.detail = xla_details_read(trace->b, details, direction, &meaning.bytes);
     return meaning;
 }
 

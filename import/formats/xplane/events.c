@@ -3,12 +3,12 @@
 #include <inttypes.h>
 
 #include "import/readers/gpu_names.h"
-#include "import/readers/launch_shape.h"
+#include "import/readers/xla_details.h"
 
 enum { LINE_ID = 1, LINE_NAME, LINE_START_NS, LINE_EVENT, LINE_DISPLAY_NAME = 11 };
 enum { EVENT_TYPE = 1, EVENT_OFFSET_PS, EVENT_DURATION_PS, EVENT_STAT, EVENT_OCCURRENCES };
 enum { TYPE_NAME = 2, TYPE_DISPLAY_NAME = 4, TYPE_STAT };
-enum { PS_PER_NS = 1000, MAX_REGISTERS = 1024, MAX_TYPE_STATS = 256 };
+enum { PS_PER_NS = 1000, MAX_TYPE_STATS = 256 };
 
 /* Other lines of a device are derived: they show the same time again, and are not work. */
 enum line_role { LINE_THREAD, LINE_STREAM, LINE_TPU_OPS, LINE_STEPS, LINE_DERIVED };
@@ -108,48 +108,15 @@ static struct frame_id slice_frame(struct plane *plane, const struct line *line,
     return frame_of(plane, type, is_operator ? FRAME_OPERATOR : FRAME_RANGE);
 }
 
-/* "regs:16 static_shared:0 dynamic_shared:0 grid:4,1,1 block:1024,1,1 occ_pct:50" or
- * "kind_src:pinned kind_dst:device size:8 dest:0 async:1" */
-static void read_details(struct plane *plane, struct str text, struct gpu_detail *detail,
-                         struct gpu_op *op)
-{
-    for (struct str key, value; text.len;) {
-        if (!str_split(str_next_word(&text), ':', &key, &value))
-            continue;
-        struct maybe number = {0};
-        number.known = number_parse_integer(value, &number.value) && number.value >= 0;
-        if (str_is(key, "grid"))
-            launch_shape_parse(value, detail->grid);
-        else if (str_is(key, "block"))
-            launch_shape_parse(value, detail->block);
-        else if (str_is(key, "regs"))
-            detail->registers = number;
-        else if (str_ends(key, "_shared") || str_is(key, "shm") || str_is(key, "group_mem"))
-            detail->shared_bytes = known(detail->shared_bytes.value + (uint32_t)number.value);
-        else if (str_is(key, "occ_pct"))
-            number_parse_real(value, &detail->occupancy_pct);
-        else if (str_is(key, "size") || str_is(key, "num_bytes"))
-            op->bytes = number;
-        else if (str_is(key, "kind_src"))
-            detail->source_memory = gpu_memory_kind(value);
-        else if (str_is(key, "kind_dst"))
-            detail->target_memory = gpu_memory_kind(value);
-    }
-    /* JAX 0.6 on ROCm writes uninitialized memory in these. */
-    if (detail->registers.value > MAX_REGISTERS)
-        detail->registers = detail->shared_bytes = (struct maybe){0};
-    op->detail = builder_gpu_detail(plane->b, detail);
-}
-
 static bool describe_stream_work(struct plane *plane, struct event_type *type, struct gpu_op *op)
 {
     const struct xstat *details;
-    struct gpu_detail detail = {0};
+    enum copy_direction direction = COPY_UNKNOWN;
     if ((details = event_stat(&plane->stats, STAT_KERNEL_DETAILS))) {
         op->frame = frame_of(plane, type, FRAME_GPU_KERNEL);
     } else if ((details = event_stat(&plane->stats, STAT_COPY_DETAILS))) {
         op->frame = frame_of(plane, type, FRAME_GPU_COPY);
-        detail.direction = gpu_copy_direction(type->name);
+        direction = gpu_copy_direction(type->name);
     } else if ((details = event_stat(&plane->stats, STAT_MEMSET_DETAILS)) ||
                str_starts_nocase(type->name, "Memset")) {
         op->frame = frame_of(plane, type, FRAME_GPU_MEMSET);
@@ -157,7 +124,7 @@ static bool describe_stream_work(struct plane *plane, struct event_type *type, s
         op->frame = frame_of(plane, type, FRAME_GPU_OTHER);
     }
     if (details)
-        read_details(plane, details->text, &detail, op);
+        op->detail = xla_details_read(plane->b, details->text, direction, &op->bytes);
     return op->frame.v;
 }
 
