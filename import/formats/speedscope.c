@@ -46,7 +46,7 @@ static struct str read_text(struct speedscope *s)
     return arena_copy(&s->texts, json_text(&s->j));
 }
 
-static struct amount read_amount(struct speedscope *s)
+static struct amount read_amount(struct speedscope *s, struct amount otherwise)
 {
     struct str text = json_text(&s->j);
     struct amount amount = {0, FINE_DECIMALS};
@@ -57,8 +57,9 @@ static struct amount read_amount(struct speedscope *s)
         return amount;
     }
     if (!s->j.fault)
-        builder_note(s->b, NOTE_REPAIRED, json_position(&s->j), "unreadable numbers count as 0");
-    return (struct amount){0};
+        builder_note(s->b, NOTE_REPAIRED, json_position(&s->j),
+                     "unreadable weights count as 0, and unreadable times as the one before");
+    return otherwise;
 }
 
 /* The amount times 10^power, rounded. */
@@ -109,7 +110,7 @@ static void read_weights(struct speedscope *s, struct profile *profile)
 {
     for (size_t i = 0; json_element(&s->j); profile->n_weights = ++i) {
         VEC_EXTEND(&profile->entries, i + 1);
-        profile->entries.items[i].amount = read_amount(s);
+        profile->entries.items[i].amount = read_amount(s, (struct amount){0});
     }
 }
 
@@ -147,7 +148,7 @@ static void read_events(struct speedscope *s, struct profile *profile)
             else if (str_is(key, "frame"))
                 frame = read_frame_index(j);
             else if (str_is(key, "at"))
-                entry.amount = read_amount(s);
+                entry.amount = read_amount(s, entry.amount);
         }
         if (j->fault)
             return;

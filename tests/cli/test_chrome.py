@@ -57,11 +57,19 @@ def test_instants_counters_and_objects():
     assert notes(PHASES) == {"skipped": 1}
 
 
+FLOWS = """SELECT a.ts_ns AS start, b.ts_ns AS end FROM flow
+           JOIN slice a ON a.key & 0xffffffff = from_slice
+           JOIN slice b ON b.key & 0xffffffff = to_slice ORDER BY start"""
+
+
+def test_slices_with_a_bind_id_are_points_of_a_flow(tmp_path):
+    ends = {0: dict(flow_out=True), 5: dict(flow_in=True, flow_out=True), 9: dict(flow_in=True)}
+    events = [event("task", ts, 1) | end | {"bind_id": "0x7"} for ts, end in ends.items()]
+    assert sql(trace(tmp_path, events), FLOWS) == [(0, 5_000), (5_000, 9_000)]
+
+
 def test_a_flow_joins_ids_of_two_spellings_and_binds_to_the_next_slice():
-    query = """SELECT a.ts_ns AS start, b.ts_ns AS end FROM flow
-               JOIN slice a ON a.key & 0xffffffff = from_slice
-               JOIN slice b ON b.key & 0xffffffff = to_slice"""
-    assert sql(PHASES, query) == [(20_000, 60_000)]
+    assert sql(PHASES, FLOWS) == [(20_000, 60_000)]
 
 
 def test_profile_chunks_run_on_and_belong_to_the_profiled_thread():
@@ -180,6 +188,8 @@ def test_refusals_say_why(tmp_path):
     deep = "[" * 5000 + "]" * 5000
     assert "4096 levels" in refusal("hotspots", trace(tmp_path, f'[{A},{{"args":{{"a":{deep}}}}}]'))
     assert "ends early" in refusal("hotspots", trace(tmp_path, '{"traceEvents":[{"ph":"X","na'))
+    commas = '[{"ph":"X","ts":1,5,"dur":2},{"ph":"X","ts":4,5,"dur":2}]'
+    assert "byte 1: no event can be read" in refusal("hotspots", trace(tmp_path, commas))
     assert "known format" in refusal("hotspots", trace(tmp_path, {"name": "a package"}))
 
 

@@ -52,6 +52,7 @@ struct chrome_event {
     uint64_t id; /* of an async event or a flow: a hash of all that identifies it */
     uint32_t arg_ids[ARGS_IDS];
     enum chrome_flaw flaw;
+    bool flows_in, flows_out; /* a slice that is itself a point of the flow `id` */
     struct str raw_args;
     int64_t offset;
 };

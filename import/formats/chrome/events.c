@@ -103,17 +103,19 @@ static void add_complete(struct builder *b, const struct chrome_event *event)
 static void add_flow_point(struct builder *b, const struct chrome_event *event)
 {
     const struct chrome_shape *shape = event->shape;
-    builder_flow(
-        b, &(struct flow_point){.track = shape->meaning.track,
-                                .ts_ns = event->ts_ns,
-                                .id = event->id,
-                                .starts = shape->phase == 's',
-                                .binds_next = shape->phase == 'f' && !shape->binds_enclosing});
+    builder_flow(b, &(struct flow_point){
+                        .track = shape->meaning.track,
+                        .ts_ns = event->ts_ns,
+                        .id = event->id,
+                        .starts = shape->phase == 's' || (event->flows_out && !event->flows_in),
+                        .binds_next = shape->phase == 'f' && !shape->binds_enclosing});
 }
 
 void chrome_event_add_by_phase(struct chrome_trace *trace, const struct chrome_event *event)
 {
     char phase = event->shape->phase;
+    if (event->flows_in || event->flows_out)
+        add_flow_point(trace->b, event);
     if (phase == 'X') {
         add_complete(trace->b, event);
         return;
@@ -202,13 +204,16 @@ static bool note_flaw(struct builder *b, const struct chrome_event *event)
 void chrome_event_add(struct chrome_trace *trace, const struct chrome_event *event)
 {
     struct chrome_shape *shape = event->shape;
-    if (event->flaw && !note_flaw(trace->b, event))
+    if (event->flaw && !note_flaw(trace->b, event)) {
+        if (!trace->first_broken.offset)
+            trace->first_broken = chrome_event_position(event);
         return;
-    trace->n_events++;
+    }
     if (shape->phase == 'M') {
         add_metadata(trace, event);
         return;
     }
+    trace->n_events++;
     if (!trace->first_ts_ns)
         trace->first_ts_ns = event->ts_ns;
     if (shape->meaning_version != trace->meaning_version) {

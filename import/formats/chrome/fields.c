@@ -16,10 +16,13 @@ static struct chrome_slot member_slot(struct str key)
     static const struct {
         struct str key;
         size_t offset;
-    } fields[] = {FIELD("ph", phase),   FIELD("name", name),  FIELD("cat", category),
-                  FIELD("pid", pid),    FIELD("tid", tid),    FIELD("ts", ts),
-                  FIELD("dur", dur),    FIELD("id", id),      FIELD("id2", id2),
-                  FIELD("bp", binding), FIELD("scope", scope)};
+    } fields[] = {FIELD("ph", phase),        FIELD("name", name),
+                  FIELD("cat", category),    FIELD("pid", pid),
+                  FIELD("tid", tid),         FIELD("ts", ts),
+                  FIELD("dur", dur),         FIELD("id", id),
+                  FIELD("id2", id2),         FIELD("bp", binding),
+                  FIELD("scope", scope),     FIELD("bind_id", bind_id),
+                  FIELD("flow_in", flow_in), FIELD("flow_out", flow_out)};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (str_equal(key, fields[i].key))
             return (struct chrome_slot){NULL, fields[i].offset};

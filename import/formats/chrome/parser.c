@@ -78,6 +78,11 @@ static void fill_event(struct chrome_parser *parser, struct chrome_fields *field
     event->shape = chrome_shapes_find(&parser->shapes, fields, shape_has_args(parser, fields));
     event->raw_args = fields->args;
     event->id = fields->id.len || fields->id2.len ? event_id(fields) : 0;
+    if (fields->bind_id.len && (phase == 'X' || phase == 'B')) {
+        event->id = id_number(fields->bind_id);
+        event->flows_in = str_is(fields->flow_in, "true");
+        event->flows_out = str_is(fields->flow_out, "true");
+    }
 }
 
 /* The start of the next whole event after the one that broke at `start`, or NULL. */

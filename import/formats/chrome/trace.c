@@ -151,6 +151,9 @@ bool chrome_trace_read(const struct chrome_dialect *dialect, struct input *in, s
                               .json = json_from_input(in)};
     bool ok = is_lines ? read_events(&reading, false, err) : read_documents(&reading, err);
     finish(&reading.trace);
+    if (ok && !reading.trace.n_events && reading.trace.first_broken.offset)
+        ok = error_at(err, input_path(in), reading.trace.first_broken,
+                      "no event can be read: each is broken JSON, or lacks a phase or a time");
     bool has_data = reading.json.fault ? reading.trace.n_events > 0 : reading.has_events;
     ok = ok && json_format_conclude(&reading.json, b, has_data ? NULL : "trace events", err);
     json_free(&reading.json);

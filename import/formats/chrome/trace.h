@@ -18,7 +18,8 @@ struct chrome_trace {
     /* A shape is interpreted again when this has changed: it may depend on its row's name. */
     uint64_t meaning_version;
     int64_t first_ts_ns, clock_base_ns; /* 0 until known */
-    int64_t n_events;
+    int64_t n_events;                   /* that are sound and not metadata */
+    struct position first_broken;
     struct buffer text;
 };
 

@@ -50,7 +50,7 @@ static int64_t read_cell(struct json *j)
 {
     struct str raw = json_raw(j);
     int64_t cell = str_is(raw, "true") ? CELL_ONE : CELL_NULL;
-    number_parse_scaled(raw, CELL_DECIMALS, &cell);
+    number_parse_scaled(json_unquoted(raw), CELL_DECIMALS, &cell);
     return cell;
 }
 
