@@ -83,7 +83,7 @@ export class FlameGraph {
   boxes = [];
   /** @type {FlamePicture | null} */
   picture = null;
-  /** @type {Branch | null} where the keyboard is */
+  /** @type {Branch | null} where the pointer or the keyboard is */
   cursor = null;
   height = 0;
 
@@ -103,13 +103,19 @@ export class FlameGraph {
       "aria-label": label,
     });
     this.spoken = element("p", { class: "spoken", "aria-live": "polite" });
-    this.element = element("div", {}, this.canvas, this.spoken);
+    this.outline = element("div", { class: "flame-cursor", hidden: "" });
+    this.element = element("div", { class: "flame-graph" }, this.canvas, this.outline, this.spoken);
     /** @param {FlameBox | undefined} box */
     const zoomTo = (box) => box && onZoom(zoomPathOf(box), box.branch);
     this.canvas.addEventListener("click", (event) =>
       zoomTo(this.boxAt(event.offsetX, event.offsetY)),
     );
-    this.canvas.addEventListener("blur", () => this.moveCursor(undefined));
+    this.canvas.addEventListener("pointermove", (event) =>
+      this.moveCursor(this.boxAt(event.offsetX, event.offsetY)),
+    );
+    for (const name of ["blur", "pointerleave"]) {
+      this.canvas.addEventListener(name, () => this.moveCursor(undefined));
+    }
     attachTooltip(this.canvas, (x, y) => {
       const box = this.boxAt(x, y);
       return box && this.picture ? this.picture.describe(box.branch) : null;
@@ -149,8 +155,8 @@ export class FlameGraph {
       const index = box.branch.function;
       const strength = found ? (found[index] ? 1 : 0.2) : box.row < zoomed.row ? 0.3 : 1;
       surface.box(names.color[index], this.areaOf(box), names.label[index], strength);
-      if (box.branch === this.cursor) surface.outline(surface.colors.text, this.areaOf(box));
     }
+    this.moveCursor(this.boxes.find((box) => box.branch === this.cursor));
     return zoomed.branch;
   }
 
@@ -189,18 +195,20 @@ export class FlameGraph {
 
   /** @param {(from: FlameBox) => FlameBox | undefined} next */
   step(next) {
-    this.moveCursor(next(this.cursorBox()) ?? this.cursorBox());
+    const box = next(this.cursorBox()) ?? this.cursorBox();
+    this.moveCursor(box);
+    this.outline.scrollIntoView({ block: "nearest" });
+    const description = this.picture?.describe(box.branch);
+    fill(this.spoken, description ? [description.title, ...description.lines].join(". ") : null);
   }
 
   /** @param {FlameBox | undefined} box */
   moveCursor(box) {
-    if (!this.picture || (box?.branch ?? null) === this.cursor) return;
     this.cursor = box?.branch ?? null;
-    this.draw(this.picture);
-    const description = box && this.picture.describe(box.branch);
-    fill(
-      this.spoken,
-      description ? [description.title, ...description.lines].filter(Boolean).join(" · ") : null,
-    );
+    this.outline.hidden = !box;
+    if (!box) return;
+    const sides = [box.x, this.topOf(box.row), Math.max(box.width - 1, 1), FLAME_ROW - 1];
+    const [left, top, width, height] = sides.map((pixels) => `${pixels}px`);
+    Object.assign(this.outline.style, { left, top, width, height });
   }
 }

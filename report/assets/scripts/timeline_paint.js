@@ -190,21 +190,19 @@ function outlineEvent(surface, scene, place) {
 function paintLaunchLink(surface, scene, work) {
   const launch = launchOf(scene.timeline, work);
   if (!launch) return;
-  /** @param {EventPlace} place */
-  const middle = ({ row, lane }) => {
-    const { top, height } = placeLane(scene.places[row], lane);
-    return top + height / 2;
-  };
-  const [fromX, fromY] = [xOf(scene, launch.time), middle(launch.call)];
-  const [toX, toY] = [xOf(scene, eventTimes(scene.timeline, work).start), middle(work)];
+  // GPU rows lie above all threads, so the arrow rises from the call's top to the work's bottom.
+  const fromY = placeLane(scene.places[launch.call.row], launch.call.lane).top;
+  const toY = placeLane(scene.places[work.row], work.lane + 1).top;
+  const fromX = xOf(scene, launch.time);
+  const toX = xOf(scene, eventTimes(scene.timeline, work).start) + 1;
+  const bend = (fromY + toY) / 2;
   const { context } = surface;
   context.strokeStyle = context.fillStyle = surface.colors.text;
   context.lineWidth = 1;
-  context.beginPath();
-  context.moveTo(fromX, fromY);
-  context.bezierCurveTo(fromX, (fromY + toY) / 2, Math.min(fromX, toX - 24), toY, toX - 4, toY);
-  context.stroke();
-  context.fill(new Path2D(`M${toX} ${toY}l-7 -4v8z M${fromX - 2} ${fromY - 2}h4v4h-4z`));
+  context.stroke(
+    new Path2D(`M${fromX} ${fromY}C${fromX} ${bend} ${toX} ${bend} ${toX} ${toY + 4}`),
+  );
+  context.fill(new Path2D(`M${toX} ${toY - 2}l-3.5 7h7z M${fromX - 2} ${fromY - 2}h4v4h-4z`));
 }
 
 /**

@@ -19,7 +19,7 @@ const OPEN_LANES = 48; // once this many are open, further rows start folded
 const SHALLOW_LANES = 3;
 const RARELY_SAMPLED = 0.02;
 const TIMELINE_HINT =
-  "Drag to pan. Ctrl and the wheel, or W and S, zoom. Select an event to see its launch; arrow keys move on.";
+  "Drag to pan. Ctrl and the wheel, or W and S, zoom. Click or arrow keys select an event, and show its links.";
 
 /**
  * @param {Timeline} timeline
