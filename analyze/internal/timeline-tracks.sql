@@ -1,4 +1,5 @@
 -- timeline-tracks: the tracks that have timed events, the busiest first.
+-- GPU queues take turns with the rest, so that a timeline that is cut short has some of each.
 -- @column track integer  Its id.
 -- @column origin_ns integer timestamp  The time that the timeline calls 0, on the track's clock.
 -- @column span_ns integer ns  The length of the run.
@@ -19,4 +20,4 @@ SELECT t.id AS track, coalesce(iif(own_clock, s.start_ns, NULL), clock.start_ns)
        duration_ns AS span_ns, own_clock, t.unit
 FROM busy AS t CROSS JOIN clock LEFT JOIN scope_source AS s ON s.id = t.source
 WHERE t.events > 0 OR t.kind = 'counter'
-ORDER BY t.events DESC, t.id;
+ORDER BY row_number() OVER (PARTITION BY t.kind = 'queue' ORDER BY t.events DESC, t.id), t.id;

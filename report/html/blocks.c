@@ -17,6 +17,8 @@ enum {
     FLAME_HEIGHT = 900
 };
 
+enum { REPEATED_CHART_BYTES = 120 * 1000 };
+
 static void add_heading(struct buffer *out, const struct block *block)
 {
     markup_add_element(out, "h3", NULL, block->title);
@@ -31,15 +33,19 @@ static void add_chart_layout(struct buffer *out, const struct chart *chart, cons
     buffer_add_text(out, "</div>\n");
 }
 
-/* Laid out for each width that it may get, because scaling makes its text tiny or huge. */
+/* Laid out for each width that it may get, because scaling makes its text tiny or huge; but a
+ * chart of very many marks only once. */
 static void add_chart(struct buffer *out, const struct block *block, bool alone)
 {
     buffer_add_text(out, "<figure class=\"card\">\n");
     add_heading(out, block);
-    if (alone)
-        add_chart_layout(out, block->chart, "wide", WIDE_CHART);
+    size_t before = out->len;
     add_chart_layout(out, block->chart, "medium", MEDIUM_CHART);
-    add_chart_layout(out, block->chart, "narrow", NARROW_CHART);
+    if (out->len - before < REPEATED_CHART_BYTES) {
+        add_chart_layout(out, block->chart, "narrow", NARROW_CHART);
+        if (alone)
+            add_chart_layout(out, block->chart, "wide", WIDE_CHART);
+    }
     buffer_add_text(out, "</figure>\n");
 }
 

@@ -106,6 +106,15 @@ static bool read_typical_step(struct timeline *timeline, struct query *q, struct
     return true;
 }
 
+/* The GPUs of a job often stand idle together, and one button serves them all. */
+static bool overlaps_a_gap(const struct timeline *timeline, struct stretch times)
+{
+    VEC_FOR (gap, &timeline->gaps)
+        if (gap->times.start < times.end && times.start < gap->times.end)
+            return true;
+    return false;
+}
+
 static bool read_gaps(struct timeline *timeline, struct query *q, struct error *err)
 {
     if (!query_can_run(q, "gaps"))
@@ -113,6 +122,7 @@ static bool read_gaps(struct timeline *timeline, struct query *q, struct error *
     struct table *table = query_table(q, "gaps", NULL, 0, err);
     if (!table)
         return false;
+    int highlighted = 0;
     for (size_t row = 0; row < table->n_rows; row++) {
         struct labelled_stretch gap = stretch_of_row(timeline, q, table, row);
         if (gap.times.end == gap.times.start)
@@ -121,10 +131,9 @@ static bool read_gaps(struct timeline *timeline, struct query *q, struct error *
         gap.label = arena_printf(&timeline->arena, "Cause: %.*s%s%.*s",
                                  STR_ARG(cell_as_str(table_cell(table, row, "cause"))),
                                  host.len ? ". The host was in " : "", STR_ARG(host));
+        if (highlighted < HIGHLIGHTED_GAPS && !overlaps_a_gap(timeline, gap.times))
+            highlight(timeline, arena_printf(&timeline->arena, "Gap %d", ++highlighted), gap.times);
         VEC_PUSH(&timeline->gaps, gap);
-        if (timeline->gaps.len <= HIGHLIGHTED_GAPS)
-            highlight(timeline, arena_printf(&timeline->arena, "Gap %zu", timeline->gaps.len),
-                      gap.times);
     }
     table_free(table);
     return true;
