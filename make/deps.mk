@@ -8,7 +8,7 @@ BUILD_NEEDS := sqlite3.h:libsqlite3-dev glib.h:libglib2.0-dev libxml/parser.h:li
 BUILD_PACKAGES := gcc libc6-dev pkg-config fonts-liberation fonts-dejavu-core \
                   $(foreach need,$(BUILD_NEEDS),$(lastword $(subst :, ,$(need))))
 TEST_PACKAGES := libcmocka-dev poppler-utils python3 python3-pytest python3-pytest-xdist sqlite3 zstd
-TEST_PACKAGES += dpkg-dev git groff-base zsh
+TEST_PACKAGES += dpkg-dev git groff-base time zsh
 TEST_PACKAGES += chromium chromium-driver python3-selenium
 TEST_PACKAGES += g++ clang lld llvm linux-perf
 LINT_PACKAGES := clang-format clang-tidy mypy
