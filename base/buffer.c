@@ -56,6 +56,19 @@ void buffer_add_integer(struct buffer *buffer, int64_t value)
     buffer_add(buffer, (struct str){digits + start, sizeof digits - start});
 }
 
+void buffer_add_scaled(struct buffer *buffer, int64_t value, int64_t scale)
+{
+    if (value < 0 && value > -scale)
+        buffer_add_char(buffer, '-');
+    buffer_add_integer(buffer, value / scale);
+    char fraction[20] = ".";
+    size_t len = 1;
+    for (int64_t rest = llabs(value % scale); rest && (scale /= 10); rest %= scale)
+        fraction[len++] = (char)('0' + rest / scale % 10);
+    if (len > 1)
+        buffer_add(buffer, (struct str){fraction, len});
+}
+
 void buffer_add_real(struct buffer *buffer, double value)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];

@@ -17,6 +17,8 @@ void buffer_add(struct buffer *buffer, struct str s);
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_add_char(struct buffer *buffer, char c);
 void buffer_add_integer(struct buffer *buffer, int64_t value);
+/* `value` / `scale`, exactly and without trailing zeros. The scale is a power of ten. */
+void buffer_add_scaled(struct buffer *buffer, int64_t value, int64_t scale);
 /* The shortest text that reads back as `value`. */
 void buffer_add_real(struct buffer *buffer, double value);
 void buffer_printf(struct buffer *buffer, const char *format, ...)

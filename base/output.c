@@ -1,10 +1,10 @@
 #include "base/output.h"
 
+#include <glib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/temporary.h"
 
 struct output {
     char *path;
@@ -74,4 +74,42 @@ void output_close(struct output *out)
     temporary_release(&out->staged);
     free(out->path);
     free(out);
+}
+
+static bool is_empty_folder(const char *path)
+{
+    GDir *folder = g_dir_open(path, 0, NULL);
+    bool is_empty = folder && !g_dir_read_name(folder);
+    if (folder)
+        g_dir_close(folder);
+    return is_empty;
+}
+
+/* Where a link leads, and without a closing slash. free() it. */
+static char *folder_target(const char *path)
+{
+    char *target = realpath(path, NULL);
+    struct str name = str_from(path);
+    while (str_cut_suffix(&name, "/"))
+        continue;
+    return target ? target : str_dup(name);
+}
+
+bool output_folder_open(struct temporary *staged, const char *path, struct error *err)
+{
+    char *target = folder_target(path);
+    bool ok =
+        access(target, F_OK) != 0 || is_empty_folder(target)
+            ? temporary_create_folder(staged, target, err)
+            : error_in(err, path, "it exists, and is not replaced: name a new or empty folder");
+    free(target);
+    return ok;
+}
+
+bool output_folder_commit(const struct temporary *staged, const char *path, struct error *err)
+{
+    char *target = folder_target(path);
+    bool ok = rename(staged->path, target) == 0 || error_errno(err, path, "move it into place");
+    free(target);
+    return ok;
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/temporary.h"
 
 struct output;
 
@@ -16,3 +16,8 @@ bool output_sync(struct output *out, struct error *err);
 bool output_commit(struct output *out, struct error *err);
 /* Discards what was not committed. Accepts NULL. */
 void output_close(struct output *out);
+
+/* The same for a folder: fill `staged`, commit it, and release it in any case. Nothing but an empty
+ * folder is ever replaced. */
+bool output_folder_open(struct temporary *staged, const char *path, struct error *err);
+bool output_folder_commit(const struct temporary *staged, const char *path, struct error *err);

@@ -11,6 +11,8 @@ struct temporary {
 
 /* An empty file in the folder of `beside`, so that it can be renamed to it; in $TMPDIR if NULL. */
 bool temporary_create(struct temporary *file, const char *beside, struct error *err);
+/* The same for an empty folder, which is removed with all that it then holds. */
+bool temporary_create_folder(struct temporary *folder, const char *beside, struct error *err);
 bool temporary_append(struct temporary *file, struct str bytes, struct error *err);
 /* Closes the file and removes its name, if it still has it. Accepts a zeroed struct. */
 void temporary_release(struct temporary *file);

@@ -6,5 +6,6 @@
 
 /* From --format, or else from -o's extension; folded stacks for standard output. */
 const struct exporter *exporting_format(const struct invocation *call, struct error *err);
+/* A format of one run takes the query's; a folder takes all of `runs`. */
 bool exporting_write(const struct invocation *call, const struct exporter *format,
-                     struct query *query, struct error *err);
+                     struct query *query, const int64_t *runs, size_t n_runs, struct error *err);

@@ -32,7 +32,7 @@ static void add_exact_number(struct buffer *out, const struct cell *cell)
         buffer_add_real(out, cell->real);
 }
 
-static void add_csv_text(struct buffer *out, struct str text)
+static void add_csv_text(struct buffer *out, struct str text, bool verbatim)
 {
     bool needs_quotes = false;
     for (size_t i = 0; i < text.len; i++)
@@ -41,7 +41,7 @@ static void add_csv_text(struct buffer *out, struct str text)
     buffer_add_text(out, needs_quotes ? "\"" : "");
     /* A spreadsheet would run such a cell as a formula. */
     double number;
-    if (text.len && text.ptr[0] && strchr("=+-@\t\r", text.ptr[0]) &&
+    if (!verbatim && text.len && text.ptr[0] && strchr("=+-@\t\r", text.ptr[0]) &&
         !number_parse_real(text, &number))
         buffer_add_char(out, '\'');
     for (struct str before; str_split(text, '"', &before, &text);) {
@@ -55,7 +55,7 @@ static void add_csv_text(struct buffer *out, struct str text)
 struct exact_writer {
     const struct rows *rows;
     struct buffer out, printable;
-    bool to_terminal;
+    bool to_terminal, verbatim;
 };
 
 static void add_csv_row(struct exact_writer *w, const struct cell *cells)
@@ -70,7 +70,7 @@ static void add_csv_row(struct exact_writer *w, const struct cell *cells)
         if (i)
             buffer_add_char(&w->out, ',');
         if (text.len)
-            add_csv_text(&w->out, text);
+            add_csv_text(&w->out, text, w->verbatim);
         else if (cells && (cells[i].type == CELL_INTEGER || cells[i].type == CELL_REAL))
             add_exact_number(&w->out, &cells[i]);
         else if (w->rows->n_columns == 1)
@@ -105,7 +105,7 @@ void table_put_json_cell(struct buffer *out, const struct cell *cell)
 static bool write_exact(struct rows *rows, const struct table_style *style, FILE *out, bool *more,
                         struct error *err)
 {
-    struct exact_writer w = {rows, .to_terminal = isatty(fileno(out))};
+    struct exact_writer w = {rows, .to_terminal = isatty(fileno(out)), .verbatim = style->verbatim};
     struct error failure = {0};
     bool is_json = style->format == TABLE_JSON;
     if (is_json)

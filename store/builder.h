@@ -28,6 +28,9 @@ bool builder_keeps(const struct builder *b, enum keep what);
 /* The file being read. Each file is a capture of its own, with its own tracks, devices,
  * correlations and clock, unless files of one recording first join under the same `name`. */
 void builder_join_capture(struct builder *b, struct str name);
+/* For a file that holds several captures, such as ranks: turns to one, numbered from 0 without
+ * gaps. Each is stored as a source of its own. Return to part 0 before the file ends. */
+void builder_enter_part(struct builder *b, uint32_t part);
 /* How full an account of its recording a table of events is; a summary is less full than any.
  * Where a run has several of one collector, each kind of frame is taken from the fullest. */
 enum account { ACCOUNT_TRACE, ACCOUNT_EXPORT, ACCOUNT_COUNTER_PASS, N_ACCOUNTS };

@@ -142,3 +142,14 @@ bool scope_has_device(struct scope *scope, int64_t rank, int64_t number)
 {
     return passes_number(scope, FILTER_RANK, rank) && passes_number(scope, FILTER_DEVICE, number);
 }
+
+bool tracks_have_several_ranks(const struct tracks *tracks)
+{
+    const struct scope_track *first = NULL;
+    VEC_FOR (track, &tracks->all) {
+        if (track->selected && first && track->rank != first->rank)
+            return true;
+        first = first || !track->selected ? first : track;
+    }
+    return false;
+}

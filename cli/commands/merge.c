@@ -80,7 +80,7 @@ static bool export_run(const struct invocation *call, const struct exporter *for
     struct query *query = NULL;
     bool ok = db && sql_run(db, err, "BEGIN") && write_run(db, sum, err) &&
               sql_run(db, err, "COMMIT") && (query = query_open(db, sum->run, NULL, err)) &&
-              exporting_write(call, format, query, err);
+              exporting_write(call, format, query, &sum->run, 1, err);
     query_close(query);
     sqlite3_close(db);
     return ok;

@@ -1,6 +1,6 @@
 #include "report/export/export.h"
 
-#include "base/buffer.h"
+enum { DRAIN_BYTES = 64 << 10 };
 
 static const struct exporter *const exporters[] = {
 #define EXPORTER(name) &name##_exporter,
@@ -40,4 +40,18 @@ const struct exporter *exporter_find(const char *name, const char *path, struct 
                   names.ptr);
     buffer_free(&names);
     return found;
+}
+
+void export_drain(struct buffer *text, FILE *out)
+{
+    if (text->len < DRAIN_BYTES)
+        return;
+    fwrite(text->ptr, 1, text->len, out);
+    buffer_clear(text);
+}
+
+void export_finish(struct buffer *text, FILE *out)
+{
+    fwrite(buffer_text(text), 1, text->len, out);
+    buffer_free(text);
 }

@@ -1,7 +1,5 @@
 /* Folded stacks: a line for each stack that has weight, in the order of `LC_ALL=C sort`. Only names
  * are written, so functions of one name in several modules are one. */
-#include <inttypes.h>
-
 #include "analyze/call_tree.h"
 #include "base/buffer.h"
 #include "base/intern.h"
@@ -58,26 +56,13 @@ static void merge_by_name(struct folding *f, const struct call_tree *calls)
     free(merged);
 }
 
-/* Exactly, since a scale is a power of ten. */
-static void add_number(struct buffer *out, int64_t stored, int64_t scale)
-{
-    uint64_t size = stored < 0 ? 0 - (uint64_t)stored : (uint64_t)stored, unit = (uint64_t)scale;
-    buffer_printf(out, "%s%" PRIu64 "%s", stored < 0 ? "-" : "", size / unit,
-                  size % unit ? "." : "");
-    while (size % unit && unit >= 10) {
-        size %= unit;
-        unit /= 10;
-        buffer_add_char(out, (char)('0' + size / unit % 10));
-    }
-}
-
 static void add_continuation(struct folding *f, uint32_t node, bool ends_line, int64_t scale)
 {
     buffer_clear(&f->scratch);
     buffer_add(&f->scratch, intern_key(&f->names, f->tree.nodes.items[node].frame));
     buffer_add_char(&f->scratch, ends_line ? ' ' : ';');
     if (ends_line)
-        add_number(&f->scratch, f->weights.items[node], scale);
+        buffer_add_scaled(&f->scratch, f->weights.items[node], scale);
     VEC_PUSH(&f->continuations,
              (struct continuation){f->tree.nodes.items[node].parent, ends_line ? 0 : node,
                                    arena_copy(&f->arena, buffer_str(&f->scratch))});

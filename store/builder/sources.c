@@ -69,6 +69,20 @@ void builder_join_capture(struct builder *b, struct str name)
     b->capture = b->sources.items[b->source].capture = b->named_captures.items[id - 1];
 }
 
+void builder_enter_part(struct builder *b, uint32_t part)
+{
+    const struct source_entry current = b->sources.items[b->source];
+    size_t source = (size_t)b->source - current.part + part;
+    if (source >= b->sources.len) {
+        builder_source_begin(b, current.path, current.format, current.collector);
+        VEC_LAST(&b->sources).part = part;
+        VEC_LAST(&b->sources).size_bytes = NULL_INTEGER;
+        return;
+    }
+    b->source = (uint32_t)source;
+    b->capture = b->sources.items[source].capture;
+}
+
 void builder_rank(struct builder *b, int64_t rank)
 {
     builder_capture(b)->rank = known(rank);

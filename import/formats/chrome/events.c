@@ -176,6 +176,8 @@ static void add_metadata(struct chrome_trace *trace, const struct chrome_event *
 
 static struct chrome_meaning interpret(struct chrome_trace *trace, const struct chrome_shape *shape)
 {
+    if (trace->dialect->declares_tracks)
+        return trace->dialect->interpret(trace, shape);
     if (shape->phase == 'C')
         return (struct chrome_meaning){.role = CHROME_COUNTER};
     if (strchr("PIi", shape->phase) && chrome_is_profile(shape->name))
@@ -210,7 +212,8 @@ void chrome_event_add(struct chrome_trace *trace, const struct chrome_event *eve
         return;
     }
     if (shape->phase == 'M') {
-        add_metadata(trace, event);
+        if (!trace->dialect->declares_tracks)
+            add_metadata(trace, event);
         return;
     }
     trace->n_events++;

@@ -28,6 +28,8 @@ struct chrome_dialect {
     struct chrome_syntax syntax;
     bool never_closes;  /* a missing last bracket is then no sign of a crash */
     size_t state_bytes; /* of a zeroed chrome_trace.state */
+    /* Its header describes the tracks: metadata is for viewers, and interpret() gets all else. */
+    bool declares_tracks;
     /* Of all events but metadata, counters, objects and profiles. */
     struct chrome_meaning (*interpret)(struct chrome_trace *trace,
                                        const struct chrome_shape *shape);

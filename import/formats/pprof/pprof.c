@@ -6,10 +6,6 @@
 #include "import/formats/pprof/profile.h"
 #include "import/readers/protobuf.h"
 
-enum { TYPE_NAME = 1, TYPE_UNIT, TYPE_FIELDS };
-enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT, LABEL_NUMBER, LABEL_FIELDS };
-
 struct value_type {
     struct metric_id metric;
     int64_t scale;
@@ -70,6 +66,17 @@ static int64_t period_of(const struct profile *p, struct str name)
     return fits && str_equal(name, profile_string(p, type[TYPE_NAME])) ? period : 0;
 }
 
+/* Values are whole, so `export` gives fractional weights in a unit such as "count/1000". */
+static int cut_decimals(struct str *unit)
+{
+    struct str name, divisor;
+    if (!str_split_last(*unit, '/', &name, &divisor) || divisor.len > 10 ||
+        !str_equal(divisor, str_take(STR("1000000000"), MAX(divisor.len, 1))))
+        return 0;
+    *unit = name;
+    return (int)divisor.len - 1;
+}
+
 static void read_types(struct reader *r)
 {
     const struct profile *p = &r->profile;
@@ -81,13 +88,15 @@ static void read_types(struct reader *r)
         uint64_t type[TYPE_FIELDS];
         protobuf_integers(p->sample_types.items[i], type, TYPE_FIELDS);
         struct metric metric = {.name = profile_string(p, type[TYPE_NAME])};
-        int64_t scale = scale_of(profile_string(p, type[TYPE_UNIT]), &metric.unit);
+        struct str unit = profile_string(p, type[TYPE_UNIT]);
+        metric.decimals = cut_decimals(&unit);
+        int64_t scale = scale_of(unit, &metric.unit);
         metric.period = period_of(p, metric.name);
         metric.preferred =
             preferred.len ? str_equal(metric.name, preferred) : i + 1 == p->sample_types.len;
         if (metric.unit == UNIT_COUNT && str_starts(metric.name, "sample")) {
             metric.unit = UNIT_SAMPLES;
-            r->counting_type = i;
+            r->counting_type = metric.decimals ? r->counting_type : i;
         }
         bool is_new;
         intern_add(&names, metric.name, &is_new);

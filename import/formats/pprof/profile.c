@@ -3,12 +3,6 @@
 #include "base/buffer.h"
 #include "import/readers/protobuf.h"
 
-enum { MESSAGE_ID = 1 };
-enum { MAPPING_START = 2, MAPPING_OFFSET = 4, MAPPING_FILE, MAPPING_BUILD_ID, MAPPING_FIELDS };
-enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS, LOCATION_LINE };
-enum { LINE_FUNCTION = 1, LINE_NUMBER, LINE_FIELDS };
-enum { FUNCTION_NAME = 2, FUNCTION_SYSTEM_NAME, FUNCTION_FILE, FUNCTION_FIELDS };
-
 static void table_add(struct message_table *table, struct str message)
 {
     VEC_PUSH(&table->messages, message);

@@ -4,26 +4,9 @@
 #include <pcre2.h>
 
 #include "base/id_map.h"
+#include "base/pprof_fields.h"
 #include "base/vec.h"
 #include "import/importer.h"
-
-enum {
-    PROFILE_SAMPLE_TYPE = 1,
-    PROFILE_SAMPLE,
-    PROFILE_MAPPING,
-    PROFILE_LOCATION,
-    PROFILE_FUNCTION,
-    PROFILE_STRING,
-    PROFILE_DROP_FRAMES,
-    PROFILE_KEEP_FRAMES,
-    PROFILE_TIME,
-    PROFILE_DURATION,
-    PROFILE_PERIOD_TYPE,
-    PROFILE_PERIOD,
-    PROFILE_COMMENT,
-    PROFILE_DEFAULT_TYPE,
-    PROFILE_FIELDS
-};
 
 /* Messages by their id, which is field 1. */
 struct message_table {
