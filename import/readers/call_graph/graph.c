@@ -1,0 +1,115 @@
+/* Collects a call graph's costs by site and by call. */
+#include "import/readers/call_graph/graph.h"
+
+struct call_graph *call_graph_new(struct builder *b, const struct metric *metrics, size_t count)
+{
+    struct call_graph *g = NEW(struct call_graph);
+    g->b = b;
+    for (size_t i = 0; i < count; i++) {
+        VEC_PUSH(&g->metrics, metrics[i]);
+        VEC_LAST(&g->metrics).name = arena_copy(&g->arena, metrics[i].name);
+    }
+    VEC_EXTEND(&g->functions, 1);
+    VEC_EXTEND(&g->nodes, 1);
+    VEC_EXTEND(&g->sites, 1);
+    VEC_EXTEND(&g->calls, 1);
+    return g;
+}
+
+void call_graph_free(struct call_graph *g)
+{
+    if (!g)
+        return;
+    VEC_FREE(&g->metrics);
+    VEC_FREE(&g->functions);
+    VEC_FREE(&g->nodes);
+    VEC_FREE(&g->sites);
+    VEC_FREE(&g->calls);
+    VEC_FREE(&g->self_costs);
+    VEC_FREE(&g->call_costs);
+    id_map_free(&g->function_ids);
+    id_map_free(&g->node_files);
+    id_map_free(&g->site_ids);
+    id_map_free(&g->call_ids);
+    intern_free(&g->files);
+    arena_free(&g->arena);
+    free(g);
+}
+
+uint32_t call_graph_add_node(struct call_graph *g, const struct frame *function, bool is_nested)
+{
+    struct frame_id frame = builder_frame(g->b, function);
+    uint32_t *id = id_map_slot(&g->function_ids, frame.v);
+    if (!*id) {
+        *id = (uint32_t)g->functions.len;
+        VEC_PUSH(&g->functions, frame);
+    }
+    VEC_PUSH(&g->nodes, (struct graph_node){*function, *id, is_nested});
+    VEC_LAST(&g->nodes).description.name = arena_copy(&g->arena, function->name);
+    return (uint32_t)g->nodes.len - 1;
+}
+
+uint32_t call_graph_file(struct call_graph *g, struct str path)
+{
+    return intern_add(&g->files, path, NULL);
+}
+
+static uint32_t site_id(struct call_graph *g, struct call_site at)
+{
+    uint32_t *node_file = id_map_slot(&g->node_files, id_map_pair(at.node, at.file));
+    if (!*node_file)
+        *node_file = (uint32_t)g->node_files.used;
+    uint32_t *id = id_map_slot(&g->site_ids, id_map_pair(*node_file, at.line));
+    if (!*id) {
+        *id = (uint32_t)g->sites.len;
+        VEC_PUSH(&g->sites, (struct graph_site){at});
+        VEC_EXTEND(&g->self_costs, g->sites.len * g->metrics.len);
+    }
+    return *id;
+}
+
+static void add_row(cost_rows *rows, size_t row, const int64_t *costs, size_t width)
+{
+    for (size_t i = 0; i < width; i++)
+        rows->items[row * width + i] = graph_saturating_add(rows->items[row * width + i], costs[i]);
+}
+
+void call_graph_add_self(struct call_graph *g, struct call_site site, const int64_t *costs)
+{
+    for (size_t i = 0; i < g->metrics.len; i++)
+        g->overflowed |=
+            costs[i] == INT64_MIN ||
+            __builtin_add_overflow(g->magnitudes[i], llabs(costs[i]), &g->magnitudes[i]);
+    add_row(&g->self_costs, site_id(g, site), costs, g->metrics.len);
+}
+
+void call_graph_add_calls(struct call_graph *g, struct call_site site, uint32_t callee,
+                          int64_t count, const int64_t *costs)
+{
+    uint32_t from = site.node ? site_id(g, site) : 0;
+    uint32_t *id = id_map_slot(&g->call_ids, id_map_pair(from, callee));
+    if (!*id) {
+        *id = (uint32_t)g->calls.len;
+        VEC_PUSH(&g->calls, (struct graph_call){from, callee});
+        VEC_EXTEND(&g->call_costs, g->calls.len * g->metrics.len);
+    }
+    g->overflowed |=
+        __builtin_add_overflow(g->calls.items[*id].count, count, &g->calls.items[*id].count);
+    add_row(&g->call_costs, *id, costs, g->metrics.len);
+}
+
+bool call_graph_finish(struct call_graph *g, struct track_id track)
+{
+    if (g->overflowed)
+        return false;
+    struct metric_id metrics[CALL_GRAPH_MAX_METRICS];
+    bool has_calls = g->calls.len > 1;
+    for (size_t i = 0; i < g->metrics.len; i++) {
+        g->metrics.items[i].estimated = has_calls;
+        metrics[i] = builder_metric(g->b, &g->metrics.items[i]);
+    }
+    if (has_calls)
+        graph_state_totals(g, metrics);
+    graph_estimate_stacks(g, metrics, track);
+    return true;
+}
