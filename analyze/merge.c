@@ -6,6 +6,7 @@
 #include "analyze/scope/stacks.h"
 #include "analyze/scope/state.h"
 #include "analyze/scope/weights.h"
+#include "store/pgo_counts.h"
 #include "store/run_builder.h"
 
 /* Sums are exact: they have the decimals of the finest metric (9) and those of a weight. */
@@ -176,6 +177,30 @@ static void add_stated_total(void *context, uint32_t id, sqlite3_value **cells)
         add_cost(a, (struct sum_key){SUM_OF_FUNCTION, .first = frame.v}, &cost);
 }
 
+/* Records are only weighted here; whoever writes them back sums those of one name and hash. */
+static void add_pgo_record(void *context, uint32_t id, sqlite3_value **cells)
+{
+    (void)id;
+    struct addition *a = context;
+    uint32_t frame = value_id(cells[0], a->scope->names->frames.len);
+    if (!scope_has_frame(a->scope, frame))
+        return;
+    struct pgo_counts counts = {0};
+    struct buffer counters = {0}, values = {0};
+    if (!pgo_counts_parse(&counts, value_str(cells[4]), value_str(cells[5])))
+        scope_damaged(a->scope, "pgo_record");
+    pgo_counts_scale(&counts, (uint64_t)a->weight, MERGE_WEIGHT_ONE);
+    pgo_counts_format(&counts, &counters, &values);
+    builder_pgo_record(a->merge->builder,
+                       &(struct pgo_record){copied_frame(a, frame), value_str(cells[1]),
+                                            (uint64_t)sqlite3_value_int64(cells[2]),
+                                            value_str(cells[3]), buffer_str(&counters),
+                                            buffer_str(&values)});
+    pgo_counts_free(&counts);
+    buffer_free(&counters);
+    buffer_free(&values);
+}
+
 /* The number of metrics, if there is none like it. */
 static uint32_t find_metric(const struct merge *merge, const struct scope_metric *metric)
 {
@@ -275,6 +300,8 @@ bool merge_add(struct merge *merge, struct scope *scope, int64_t weight, bool ev
     VEC_FOR (metric, &scope->metrics)
         if (every_metric && metric != scope->metric)
             add_metric(&a, metric);
+    scope_scan(scope, "pgo_record", "frame, name, hash, flags, counters, value_profile", NULL,
+               add_pgo_record, &a);
     scope_scan(scope, "note", "kind, count, detail", NULL, add_note, merge);
     add_to_recipe(merge, scope, weight, every_metric);
     free(a.frames);
