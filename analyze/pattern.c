@@ -4,7 +4,10 @@
 
 #include "base/memory.h"
 
-enum { MATCH_LIMIT = 50 * 1000 * 1000, JIT_STACK_MIN = 32 << 10, JIT_STACK_MAX = 16 << 20 };
+/* In PCRE2's steps. Each text may take a few for each of its bytes; what it takes beyond them comes
+ * out of one reserve, so that many slow matches are stopped as surely as one endless one. */
+enum { STEPS_A_TEXT = 1000, STEPS_A_BYTE = 100, RESERVE_STEPS = 300 * 1000 * 1000 };
+enum { JIT_STACK_MIN = 32 << 10, JIT_STACK_MAX = 16 << 20 };
 
 struct pattern {
     char *text;
@@ -12,6 +15,7 @@ struct pattern {
     pcre2_match_data *match;
     pcre2_match_context *limits;
     pcre2_jit_stack *stack;
+    uint64_t reserve_steps;
 };
 
 struct reason {
@@ -52,13 +56,13 @@ struct pattern *pattern_new(struct str text, struct error *err)
         .match = pcre2_match_data_create_from_pattern(compiled, NULL),
         .limits = pcre2_match_context_create(NULL),
         .stack = pcre2_jit_stack_create(JIT_STACK_MIN, JIT_STACK_MAX, NULL),
+        .reserve_steps = RESERVE_STEPS,
     };
     if (!pattern->match || !pattern->limits) {
         pattern_free(pattern);
         error_set(err, "out of memory");
         return NULL;
     }
-    pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
     pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
     return pattern;
 }
@@ -86,10 +90,21 @@ static bool fail_on(const struct pattern *pattern, struct str subject, int code,
                      STR_ARG(str_take(subject, 80)), (const char *)reason_of(code).text);
 }
 
+static int match_within(struct pattern *pattern, struct str subject, uint64_t steps)
+{
+    pcre2_set_match_limit(pattern->limits, (uint32_t)MIN(steps, RESERVE_STEPS));
+    return pcre2_match(pattern->code, bytes_of(subject), subject.len, 0, 0, pattern->match,
+                       pattern->limits);
+}
+
 bool pattern_matches(struct pattern *pattern, struct str subject, struct error *err)
 {
-    int code = pcre2_match(pattern->code, bytes_of(subject), subject.len, 0, 0, pattern->match,
-                           pattern->limits);
+    uint64_t steps = STEPS_A_TEXT + STEPS_A_BYTE * subject.len;
+    int code = match_within(pattern, subject, steps);
+    while (code == PCRE2_ERROR_MATCHLIMIT && (steps *= 2) <= pattern->reserve_steps) {
+        pattern->reserve_steps -= steps;
+        code = match_within(pattern, subject, steps);
+    }
     return code >= 0 || (code != PCRE2_ERROR_NOMATCH && fail_on(pattern, subject, code, err));
 }
 
@@ -101,6 +116,7 @@ bool pattern_replace(struct pattern *pattern, struct str subject, struct str rep
     PCRE2_SIZE length = subject.len + replacement.len + 1;
     int code = PCRE2_ERROR_NOMEMORY;
     buffer_clear(out);
+    pcre2_set_match_limit(pattern->limits, (uint32_t)MAX(pattern->reserve_steps, STEPS_A_TEXT));
     /* The first try tells the length that the second needs. */
     for (int tries = 0; tries < 2 && code == PCRE2_ERROR_NOMEMORY; tries++) {
         PCRE2_UCHAR *room = (PCRE2_UCHAR *)buffer_room(out, length);

@@ -2,14 +2,11 @@
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include "base/expansion.h"
 #include "base/memory.h"
 #include "base/stream.h"
 
 enum { PACKED_BLOCK_BYTES = 128 << 10 };
-
-/* Real traces shrink by less than a hundredfold. */
-#define MAX_EXPANSION 1000
-#define UNCHECKED_EXPANSION_BYTES (INT64_C(256) << 20)
 
 struct decompressor {
     struct stream stream;
@@ -83,12 +80,10 @@ static size_t read_decompressed(struct stream *stream, char *into, size_t size)
         }
     }
     d->plain_bytes += (int64_t)made;
-    if (d->plain_bytes > UNCHECKED_EXPANSION_BYTES &&
-        d->plain_bytes / MAX_EXPANSION > d->packed_bytes - (int64_t)d->packed.len)
-        error_set(
-            &stream->outcome->failure,
-            "it expands more than %d times, as no trace does; if it is one, decompress it first",
-            MAX_EXPANSION);
+    struct expansion so_far = {d->packed_bytes - (int64_t)d->packed.len, d->plain_bytes};
+    struct error *failure = &stream->outcome->failure;
+    if (made && !expansion_check(so_far, d->gzip ? MAX_DEFLATE_RATIO : MAX_ZSTD_RATIO, failure))
+        error_set(failure, "%s; if it is one, decompress it first", failure->cause);
     return made;
 }
 

@@ -5,6 +5,7 @@
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
 
+#include "base/expansion.h"
 #include "import/formats/perfetto/trace.h"
 #include "import/importer.h"
 
@@ -35,6 +36,7 @@ struct reader {
     struct id_map sequence_numbers; /* by id, from 1 */
     VEC(struct sequence) sequences;
     struct buffer unpacked;
+    struct expansion expansion;
 };
 
 struct packet {
@@ -211,11 +213,16 @@ static void note_broken(struct trace *t)
     builder_note(t->b, NOTE_MALFORMED, t->at, "broken packets were left out");
 }
 
-static void read_compressed(struct reader *r, const struct protobuf *data)
+static bool read_compressed(struct reader *r, const struct protobuf *data, struct error *err)
 {
     buffer_clear(&r->unpacked);
     bool whole =
         (data->number == PACKET_ZSTD ? unzstd_packets : inflate_packets)(data->bytes, &r->unpacked);
+    r->expansion.packed_bytes += (int64_t)data->bytes.len;
+    r->expansion.plain_bytes += (int64_t)r->unpacked.len;
+    if (!expansion_check(r->expansion,
+                         data->number == PACKET_ZSTD ? MAX_ZSTD_RATIO : MAX_DEFLATE_RATIO, err))
+        return false;
     struct protobuf field = protobuf_open(buffer_str(&r->unpacked));
     while (protobuf_next(&field)) {
         struct packet packet = {0};
@@ -227,6 +234,7 @@ static void read_compressed(struct reader *r, const struct protobuf *data)
     if (!whole || field.rest.len)
         builder_note(r->trace.b, NOTE_TRUNCATED, r->trace.at,
                      "runs of compressed packets are damaged or over 256 MB; the rest is lost");
+    return true;
 }
 
 static void free_reader(struct reader *r)
@@ -252,14 +260,15 @@ static void free_reader(struct reader *r)
 static bool read_perfetto(struct input *in, struct builder *b, const struct import_options *options,
                           struct error *err)
 {
-    (void)options, (void)err;
+    (void)options;
     struct reader r = {.trace.b = b};
-    for (struct protobuf field; !builder_failed(b) && protobuf_read(in, &field);) {
+    bool ok = true;
+    for (struct protobuf field; ok && !builder_failed(b) && protobuf_read(in, &field);) {
         struct packet packet = {0};
         if (field.number != TRACE_PACKET || !parse_packet(field.bytes, &packet))
             note_broken(&r.trace);
         else if (packet.data.number == PACKET_DEFLATED || packet.data.number == PACKET_ZSTD)
-            read_compressed(&r, &packet.data);
+            ok = read_compressed(&r, &packet.data, err) || input_fail(in, err, "%s", err->cause);
         else
             read_packet(&r, &packet);
         r.trace.at = input_position(in);
@@ -268,7 +277,7 @@ static bool read_perfetto(struct input *in, struct builder *b, const struct impo
         builder_note(b, NOTE_TRUNCATED, r.trace.at, "the trace is cut short or damaged");
     tracks_finish(&r.trace);
     free_reader(&r);
-    return true;
+    return ok;
 }
 
 /* There is no signature: the first fields must be whole packets, one with a telling field. */
