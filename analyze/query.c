@@ -26,10 +26,30 @@ struct query *query_new(sqlite3 *db, const struct filter *filter)
     return q;
 }
 
+/* SQLite prefers a table or view to a table-valued function of the same name. */
+static bool check_functions_not_hidden(sqlite3 *db, struct error *err)
+{
+    sqlite3_stmt *functions = sql_prepare(db, err, "PRAGMA module_list");
+    sqlite3_stmt *same_name =
+        sql_prepare(db, err, "SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE");
+    bool ok = functions && same_name;
+    while (ok && sql_next(functions)) {
+        sqlite3_bind_value(same_name, 1, sqlite3_column_value(functions, 0));
+        if (sql_next(same_name))
+            ok = error_in(err, sqlite3_db_filename(db, "main"),
+                          "its \"%s\" hides an SQL function of that name: rename it",
+                          sqlite3_column_text(functions, 0));
+        sqlite3_reset(same_name);
+    }
+    sqlite3_finalize(same_name);
+    sqlite3_finalize(functions);
+    return ok;
+}
+
 struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err)
 {
     struct query *q = query_new(db, filter);
-    if (scope_select_run(q->scope, run, err))
+    if (check_functions_not_hidden(db, err) && scope_select_run(q->scope, run, err))
         return q;
     query_close(q);
     return NULL;

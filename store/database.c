@@ -1,6 +1,7 @@
 #include "store/database.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -10,6 +11,7 @@
 #include "base/temporary.h"
 #include "base/turn.h"
 #include "store/migrate.h"
+#include "store/schema_check.h"
 
 enum { LOCK_WAIT_MS = 30 * 60 * 1000, LOCK_POLL_MS = 5, STEPS_BETWEEN_CHECKS = 100000 };
 
@@ -37,6 +39,39 @@ static int stop_if_interrupted(void *context)
     return interrupt_pending();
 }
 
+/* A journal that ends in this mark names a second one, which SQLite deletes after a rollback,
+ * whatever file it is. Ours never do, as no transaction of ours spans two databases. */
+static bool journal_names_a_file(const char *path)
+{
+    static const char mark[] = "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
+    char ending[sizeof mark - 1];
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return false;
+    off_t start = lseek(fd, -(off_t)sizeof ending, SEEK_END);
+    bool names = pread(fd, ending, sizeof ending, start) == sizeof ending &&
+                 memcmp(ending, mark, sizeof ending) == 0;
+    close(fd);
+    return names;
+}
+
+static bool check_journal(sqlite3 *db, struct error *err)
+{
+    const char *file = sqlite3_db_filename(db, "main");
+    const char *journal = file && *file ? sqlite3_filename_journal(file) : NULL;
+    struct stat status;
+    return !journal || stat(journal, &status) != 0 ||
+           (S_ISREG(status.st_mode) && !journal_names_a_file(journal)) ||
+           error_in(err, journal, "tracelite did not write this journal, and will not apply it");
+}
+
+static sqlite3 *keep_if(bool ok, sqlite3 *db)
+{
+    if (!ok)
+        sqlite3_close(db);
+    return ok ? db : NULL;
+}
+
 /* Readers ask for write access too, as only that can roll back what a killed writer left. SQLite
  * settles for less if the file is protected. */
 static sqlite3 *connect(const char *path, struct error *err)
@@ -54,14 +89,7 @@ static sqlite3 *connect(const char *path, struct error *err)
     }
     sqlite3_busy_handler(db, wait_for_lock, NULL);
     sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
-    return db;
-}
-
-static sqlite3 *keep_if(bool ok, sqlite3 *db)
-{
-    if (!ok)
-        sqlite3_close(db);
-    return ok ? db : NULL;
+    return keep_if(check_journal(db, err), db);
 }
 
 /* 0 for a file with nothing in it. */
@@ -104,6 +132,14 @@ sqlite3 *database_open_scratch(struct error *err)
     return database_open_scratch_at(migrate_latest_version(), err);
 }
 
+static bool check_schema(sqlite3 *db, const char *path, int version, struct error *err)
+{
+    sqlite3 *expected = version ? database_open_scratch_at(version, err) : NULL;
+    bool ok = !version || (expected && schema_check(db, expected, path, err));
+    sqlite3_close(expected);
+    return ok;
+}
+
 static sqlite3 *migrated_copy(sqlite3 *old, int version, struct error *err)
 {
     sqlite3 *db = connect_scratch(err);
@@ -120,7 +156,8 @@ sqlite3 *database_open(const char *path, struct error *err)
 {
     int version = 0;
     sqlite3 *db = connect(path, err);
-    db = keep_if(db && read_version(db, path, &version, err), db);
+    db = keep_if(
+        db && read_version(db, path, &version, err) && check_schema(db, path, version, err), db);
     if (!db || version == migrate_latest_version())
         return db;
     sqlite3 *copy = migrated_copy(db, version, err);
@@ -166,7 +203,7 @@ static bool apply(const char *path, const char *settings, struct update update, 
     /* The version is read twice: a foreign file must not even be locked for writing. */
     bool ok = read_version(db, path, &version, err) &&
               sql_run(db, err, "%s BEGIN IMMEDIATE", settings) &&
-              read_version(db, path, &version, err) &&
+              read_version(db, path, &version, err) && check_schema(db, path, version, err) &&
               migrate(db, version, migrate_latest_version(), err) &&
               update.change(db, update.context, err) && !interrupt_pending() &&
               sql_run(db, err, "COMMIT");

@@ -27,7 +27,9 @@ def bounded(*words, **options):
     """The outcome of a command that must answer, or end with status 2 and a reason, in bounds."""
     command = [PROGRAM, *map(str, words)]
     with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, **options)
+        child = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=out, stderr=err, **options
+        )
         resource.prlimit(child.pid, resource.RLIMIT_CPU, (3 * MAX_SECONDS,) * 2)
         if not SANITIZED:
             resource.prlimit(child.pid, resource.RLIMIT_DATA, (3 * MAX_BYTES,) * 2)
