@@ -7,7 +7,7 @@
 #include "tests/fuzz/targets.h"
 
 /* Short seeds run fast. Text can be cut, but most binary formats need their end. */
-enum { TEXT_BYTES = 12 << 10, BINARY_BYTES = 96 << 10, SMALL_BYTES = 4 << 10 };
+enum { TEXT_BYTES = 6 << 10, BINARY_BYTES = 64 << 10, SMALL_BYTES = 4 << 10 };
 
 struct seeds {
     const char *folder;

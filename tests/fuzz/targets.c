@@ -37,8 +37,10 @@ void fuzz_run(const char *target, struct str bytes)
             targets[i].run(bytes);
             return;
         }
+    static const struct importer *format;
     struct error err = {0};
-    const struct importer *format = importer_named(target, &err);
+    if (!format || strcmp(format->name, target) != 0)
+        format = importer_named(target, &err);
     fuzz_require(format, &err);
     fuzz_import(format, bytes);
 }
