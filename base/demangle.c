@@ -3,6 +3,7 @@
 #include <libiberty/demangle.h>
 #include <setjmp.h>
 
+#include "base/demangle_msvc.h"
 #include "base/memory.h"
 #include "base/number.h"
 
@@ -110,6 +111,8 @@ struct str demangle(struct str name, struct buffer *scratch)
         str_cut_prefix(&readable, "typeinfo name for "); /* how SYCL names a kernel */
         return readable;
     }
+    if (demangle_msvc(name, scratch))
+        return buffer_str(scratch);
     if (!cut_rust_hash(&name))
         return name;
     buffer_clear(scratch);

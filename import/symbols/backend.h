@@ -14,4 +14,5 @@ struct symbol_backend {
     void (*close)(void *state);
 };
 
-extern const struct symbol_backend elf_backend, kallsyms_backend, jit_map_backend, nm_backend;
+extern const struct symbol_backend elf_backend, kallsyms_backend, jit_map_backend, nm_backend,
+    pdb_backend;

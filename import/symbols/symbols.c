@@ -3,10 +3,7 @@
 #include "import/symbols/backend.h"
 
 static const struct symbol_backend *const backends[] = {
-    &jit_map_backend,
-    &elf_backend,
-    &kallsyms_backend,
-    &nm_backend,
+    &jit_map_backend, &pdb_backend, &elf_backend, &kallsyms_backend, &nm_backend,
 };
 
 struct module_symbols {
