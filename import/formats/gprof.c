@@ -4,20 +4,25 @@
  * hundredths, and gprof shares a function's time among its callers by the number of their calls.
  * Left out: the entries for cycles as a whole, the index, and annotated source. */
 #include "base/id_map.h"
-#include "base/memory.h"
+#include "base/vec.h"
 #include "import/importer.h"
 #include "import/readers/call_graph.h"
 
 enum { MAX_FIGURES = 6 };
 enum section { SECTION_OTHER, SECTION_FLAT, SECTION_GRAPH };
 
+struct caller {
+    uint32_t node;
+    int64_t calls, total_ns;
+};
+
 struct gprof {
     struct builder *b;
     enum section section;
     struct call_graph *flat, *graph;
-    struct id_map nodes; /* of the graph, by gprof's index */
-    uint32_t entry;      /* the function whose callees are being listed */
-    bool is_within_entry;
+    struct id_map nodes;        /* of the graph, by gprof's index */
+    VEC(struct caller) callers; /* of the function whose line is to come */
+    bool is_within_entry, lists_callees;
 };
 
 /* The words that lead a row, and the name after them. */
@@ -97,28 +102,31 @@ static bool read_entry(struct gprof *p, struct str line)
     str_next_word(&line);
     struct row row = row_of(line);
     int64_t self_ns;
-    p->is_within_entry = true;
-    p->entry = 0;
+    p->is_within_entry = p->lists_callees = true;
     if (str_starts(row.name, "<cycle "))
         return true;
-    if (!parse_seconds(row.figures[1], &self_ns) || !(p->entry = node_of(p, row.name)))
+    uint32_t node = node_of(p, row.name);
+    if (!node || !parse_seconds(row.figures[1], &self_ns))
         return false;
-    call_graph_add_self(p->graph, (struct call_site){p->entry}, &self_ns);
+    call_graph_add_self(p->graph, (struct call_site){node}, &self_ns);
+    VEC_FOR (caller, &p->callers)
+        call_graph_add_calls(p->graph, (struct call_site){caller->node}, node, caller->calls,
+                             &caller->total_ns);
     return true;
 }
 
 /* [self, children,] calls[/all calls], name. Calls within a cycle have no times. */
-static bool read_callee(struct gprof *p, struct row row)
+static bool read_caller(struct gprof *p, struct row row)
 {
     int64_t self_ns = 0, children_ns = 0, total_ns, calls;
     struct str count = row.figures[row.n_figures - 1];
-    uint32_t callee = node_of(p, row.name);
-    if (!callee || !number_parse_integer(str_next_field(&count, '/'), &calls) ||
+    uint32_t node = node_of(p, row.name);
+    if (!node || !number_parse_integer(str_next_field(&count, '/'), &calls) ||
         (row.n_figures > 1 && !(parse_seconds(row.figures[0], &self_ns) &&
                                 parse_seconds(row.figures[1], &children_ns))) ||
         __builtin_add_overflow(self_ns, children_ns, &total_ns))
         return false;
-    call_graph_add_calls(p->graph, (struct call_site){p->entry}, callee, calls, &total_ns);
+    VEC_PUSH(&p->callers, (struct caller){node, calls, total_ns});
     return true;
 }
 
@@ -132,11 +140,12 @@ static bool read_line(struct gprof *p, struct str line)
     } else if (p->section == SECTION_GRAPH && str_starts(line, "[")) {
         return read_entry(p, line);
     } else if (p->section == SECTION_GRAPH && str_starts(line, "---")) {
-        p->entry = 0;
-        p->is_within_entry = false;
+        p->callers.len = 0;
+        p->is_within_entry = p->lists_callees = false;
     } else if (p->section == SECTION_GRAPH && row.n_figures) {
         p->is_within_entry = true;
-        return !p->entry || read_callee(p, row); /* callers repeat what their own entries say */
+        /* Each callee lists its callers itself, but a caller may have no entry. */
+        return p->lists_callees || read_caller(p, row);
     } else if (line.len && !str_is(line, "<spontaneous>")) {
         p->section = SECTION_OTHER;
     }
@@ -161,6 +170,7 @@ static bool read_gprof(struct input *in, struct builder *b, const struct import_
     call_graph_free(p.flat);
     call_graph_free(p.graph);
     id_map_free(&p.nodes);
+    VEC_FREE(&p.callers);
     return ok;
 }
 

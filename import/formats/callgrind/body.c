@@ -47,9 +47,8 @@ static uint32_t node_of(struct callgrind *c, uint32_t object, uint32_t function)
     uint32_t *node = id_map_slot(&c->nodes, id_map_pair(object, function));
     if (*node)
         return *node;
-    struct frame frame = {.name = text_of(c, function),
-                          .kind = c->is_xdebug ? FRAME_SCRIPT : FRAME_CODE};
-    bool is_nested = !c->is_xdebug && cut_context(&frame.name);
+    struct frame frame = {.name = text_of(c, function)};
+    bool is_nested = cut_context(&frame.name);
     struct str module = text_of(c, object);
     if (module.len)
         frame.module = builder_module(c->b, &(struct module){.path = module});
@@ -151,8 +150,7 @@ static void add_costs(struct callgrind *c, struct maybe calls, const int64_t *co
         c->site.node = node_of(c, c->place.object, c->place.function);
     if (!c->site.file)
         c->site.file = call_graph_file(c->graph, text_of(c, c->place.file));
-    uint64_t line = c->line_column < c->n_positions ? c->positions[c->line_column] : 0;
-    c->site.line = line <= UINT32_MAX ? (uint32_t)line : 0;
+
     if (!calls.known) {
         call_graph_add_self(c->graph, c->site, costs);
         c->overflowed |= __builtin_add_overflow(c->part_sum, costs[0], &c->part_sum);
@@ -180,12 +178,23 @@ bool callgrind_read_costs(struct callgrind *c, struct str line)
             return false;
     if (line.len || !c->n_metrics || calls.value < 0)
         return false;
-    add_costs(c, calls, costs);
+    uint64_t number = c->line_column < c->n_positions ? c->positions[c->line_column] : 0;
+    c->site.line = number <= UINT32_MAX ? (uint32_t)number : 0;
+    if (!c->is_xdebug)
+        add_costs(c, calls, costs);
+    else if (calls.known)
+        xdebug_add_call(&c->xdebug,
+                        (struct xdebug_place){c->target.function, .line = c->site.line});
+    else
+        xdebug_add_block(&c->xdebug,
+                         (struct xdebug_place){c->place.function, c->place.file, c->site.line},
+                         costs, c->n_metrics);
     return true;
 }
 
 void callgrind_finish_graph(struct callgrind *c)
 {
+    xdebug_finish(&c->xdebug, c->b, &c->texts, c->metrics, c->n_metrics);
     if (!c->graph)
         return;
     struct track_id track = {0};

@@ -1,7 +1,8 @@
 /* The callgrind format: `valgrind --tool=callgrind` (0.10 to 3.19 seen) or `--tool=cachegrind`,
- * and Xdebug's profiler (2 and 3). It is a call graph with costs by line, and has no times of day
- * or stacks. Each event is a metric; Xdebug's times become nanoseconds. Parts are summed.
- * Left out: jumps, instruction addresses, derived events, and the descriptions of the caches. */
+ * and Xdebug's profiler (2 and 3). It is a call graph with costs by line. It has no
+ * timeline, and only Xdebug's has stacks. Each event is a metric; Xdebug's times become
+ * nanoseconds. Parts are summed. Left out: jumps, instruction addresses, derived events, and the
+ * descriptions of the caches. */
 #include "import/formats/callgrind/profile.h"
 #include "import/importer.h"
 
@@ -167,8 +168,7 @@ static bool read_callgrind(struct input *in, struct builder *b,
     (void)options;
     struct callgrind c = {b, .n_positions = 1};
     bool ok = read_lines(&c, in, err);
-    call_graph_free(c.graph);
-    id_map_free(&c.nodes);
+
     for (size_t i = 0; i < N_NAME_SPACES; i++)
         id_map_free(&c.numbered[i]);
     intern_free(&c.texts);

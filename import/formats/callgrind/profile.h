@@ -3,6 +3,7 @@
 
 #include "base/id_map.h"
 #include "base/intern.h"
+#include "import/formats/callgrind/xdebug.h"
 #include "import/readers/call_graph.h"
 
 enum { MAX_POSITIONS = 3 };
@@ -29,6 +30,7 @@ struct callgrind {
     struct intern texts;
     struct id_map numbered[N_NAME_SPACES];
 
+    struct xdebug_calls xdebug;
     struct call_graph *graph; /* of the current thread; made at its first cost */
     struct id_map nodes;      /* by object and function */
     struct callgrind_place place, target;

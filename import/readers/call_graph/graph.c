@@ -103,13 +103,13 @@ bool call_graph_finish(struct call_graph *g, struct track_id track)
     if (g->overflowed)
         return false;
     struct metric_id metrics[CALL_GRAPH_MAX_METRICS];
-    bool has_calls = g->calls.len > 1;
+
     for (size_t i = 0; i < g->metrics.len; i++) {
-        g->metrics.items[i].estimated = has_calls;
+        g->metrics.items[i].estimated = g->calls.len > 1;
         metrics[i] = builder_metric(g->b, &g->metrics.items[i]);
     }
-    if (has_calls)
-        graph_state_totals(g, metrics);
-    graph_estimate_stacks(g, metrics, track);
+    graph_state_totals(g, metrics, track);
+    if (builder_keeps(g->b, KEEP_STACKS))
+        graph_estimate_stacks(g, metrics, track);
     return true;
 }

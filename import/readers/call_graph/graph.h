@@ -62,6 +62,7 @@ static inline int64_t graph_saturating_add(int64_t a, int64_t b)
 }
 
 /* `metrics` are the builder's ids for the graph's. */
-void graph_state_totals(struct call_graph *g, const struct metric_id *metrics);
+void graph_state_totals(struct call_graph *g, const struct metric_id *metrics,
+                        struct track_id track);
 void graph_estimate_stacks(struct call_graph *g, const struct metric_id *metrics,
                            struct track_id track);

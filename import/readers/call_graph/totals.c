@@ -118,7 +118,19 @@ static struct totals totals_new(struct call_graph *g)
     return t;
 }
 
-void graph_state_totals(struct call_graph *g, const struct metric_id *metrics)
+/* Where no stacks are kept, a function's own cost needs no more than a stack of one frame. */
+static void add_self_costs(const struct call_graph *g, struct sample sample,
+                           const struct function_sums *sums)
+{
+    for (uint32_t function = 1; function < g->functions.len; function++) {
+        sample.stack = builder_stack(g->b, NO_STACK, g->functions.items[function]);
+        sample.value = sums[function].self;
+        builder_sample(g->b, &sample);
+    }
+}
+
+void graph_state_totals(struct call_graph *g, const struct metric_id *metrics,
+                        struct track_id track)
 {
     struct totals t = totals_new(g);
     for (size_t metric = 0; metric < g->metrics.len; metric++) {
@@ -131,6 +143,8 @@ void graph_state_totals(struct call_graph *g, const struct metric_id *metrics)
                                  totals[function], sums[function].calls);
         }
         add_edges(&t, metric, metrics[metric], totals);
+        if (!builder_keeps(g->b, KEEP_STACKS))
+            add_self_costs(g, (struct sample){.track = track, .metric = metrics[metric]}, sums);
         free(sums);
         free(totals);
     }

@@ -51,13 +51,16 @@ static void load_procedures(const struct pdb *pdb, struct pdb_unit *unit)
     range_table_finish(&unit->procedures);
 }
 
-/* A line reaches to the end of its code, unless one that starts later takes over. */
+/* A line reaches to the end of its code, unless one that starts later takes over. The very first
+ * also stands for the code before it. */
 static void load_line_block(struct pdb_unit *unit, struct address_range code, uint32_t file,
-                            struct bytes pairs)
+                            struct bytes pairs, size_t first_line)
 {
     while (pairs.rest.len >= 8) {
         uint64_t start = code.start + bytes_u32(&pairs);
         uint32_t line = bytes_u32(&pairs) & LINE_BITS;
+        if (unit->lines.len == first_line)
+            start = code.start;
         range_table_add(
             &unit->line_ranges,
             (struct address_range){start, code.end, (uint32_t)unit->lines.len, (uint32_t)start});
@@ -70,11 +73,12 @@ static void load_lines(const struct pdb *pdb, struct pdb_unit *unit, struct str 
 {
     struct address_range code =
         pdb_range(pdb, pdb_u16(data, 4), pdb_u32(data, 0), pdb_u32(data, 8));
+    size_t first_line = unit->lines.len;
     for (data = str_skip(data, 12); data.len >= 12;
          data = str_skip(data, MAX(pdb_u32(data, 8), 12))) {
         struct str pairs = str_skip(str_take(data, pdb_u32(data, 8)), 12);
         load_line_block(unit, code, pdb_u32(data, 0),
-                        (struct bytes){str_take(pairs, (size_t)pdb_u32(data, 4) * 8)});
+                        (struct bytes){str_take(pairs, (size_t)pdb_u32(data, 4) * 8)}, first_line);
     }
 }
 

@@ -1,0 +1,202 @@
+"""callgrind, cachegrind, Xdebug and gprof: exact totals and edges, and estimated stacks."""
+
+import random
+import re
+
+import pytest
+from native_program import tool
+from support import CORPUS, FIXTURES, hotspots, needs_corpus, notes, refusal, rows, run, sql, write
+
+CALLGRIND = FIXTURES / "callgrind/callgrind.out"
+XDEBUG = FIXTURES / "callgrind/xdebug.out"
+GPROF = FIXTURES / "gprof/report.txt"
+MS = 1_000_000
+
+
+def calls(source):
+    return {row["function"]: row["calls"] for row in rows("hotspots", source, "--limit", 0)}
+
+
+def stacks(source):
+    lines = run("export", source, "--format", "folded", "-o", "-").stdout.splitlines()
+    return {stack: int(weight) for stack, weight in (line.rsplit(" ", 1) for line in lines)}
+
+
+def test_recursion_and_cycles_count_once():
+    assert hotspots(CALLGRIND) == {
+        "main": (5, 100),
+        "fib": (60, 60),
+        "even": (23, 33),
+        "odd": (10, 30),
+        "libc.so.6+0x1f00": (2, 2),
+    }
+    assert calls(CALLGRIND) == {"main": None, "fib": 7, "even": 2, "odd": 1, "libc.so.6+0x1f00": 2}
+    assert hotspots(CALLGRIND, "--metric", "Dr")["fib"] == (6, 6)
+    assert notes(CALLGRIND) == {}
+
+
+def test_a_stored_run_and_a_sum_keep_the_exact_totals(tmp_path):
+    run("import", CALLGRIND, "--db", tmp_path / "runs.db")
+    assert hotspots(tmp_path / "runs.db") == hotspots(CALLGRIND)
+    run("merge", tmp_path / "runs.db", CALLGRIND, "-o", tmp_path / "sum.db")
+    assert hotspots(tmp_path / "sum.db")["odd"] == (20, 60)
+
+
+def test_callers_are_the_recorded_edges():
+    found = rows("analyze", "callers", CALLGRIND, "--param", "function=fib")
+    assert [(row["caller"], row["total"], row["calls"]) for row in found] == [
+        ("main", 60, 1),
+        ("fib", 40, 6),
+    ]
+
+
+def test_lines_follow_relative_positions_and_inlined_files():
+    found = rows("analyze", "lines", CALLGRIND, "--param", "function=fib")
+    assert {(row["file"], row["line"]): (row["self"], row["total"]) for row in found} == {
+        ("app.c", 20): (50, 50),
+        ("inline.h", 3): (10, 10),
+        ("app.c", 22): (0, 40),
+    }
+
+
+def test_a_shared_function_is_split_by_its_calls(tmp_path):
+    text = "events: Ir\n"
+    for caller, callee, cost in [("a", "mid", 300), ("b", "mid", 100), ("mid", "leaf", 400)]:
+        text += f"fn={caller}\ncfn={callee}\ncalls=1 0\n0 {cost}\n"
+    assert stacks(write(tmp_path / "out", text + "fn=leaf\n1 400\n")) == {
+        "a;mid;leaf": 300,
+        "b;mid;leaf": 100,
+    }
+
+
+def test_a_dense_graph_has_few_stacks_and_exact_self_costs(tmp_path):
+    """Forty layers of five functions have 5^40 paths."""
+    rng, text, wanted = random.Random(1), "events: Ir\n", {}
+    for layer in range(40):
+        for i in range(5):
+            wanted[f"f{layer}_{i}"] = cost = rng.randrange(1, 10**15)
+            text += f"fn=f{layer}_{i}\n1 {cost}\n"
+            for j in range(5 if layer < 39 else 0):
+                text += f"cfn=f{layer + 1}_{j}\ncalls=1 0\n2 {(39 - layer) * 10**14}\n"
+    path = tmp_path / "runs.db"
+    run("import", write(tmp_path / "out", text), "--db", path)
+    assert {name: own for name, (own, _) in hotspots(path, "--limit", 0).items()} == wanted
+    assert sql(path, "SELECT count(*) < 500000 FROM stack") == [(1,)]
+
+
+def test_parts_are_summed_and_threads_kept_apart(tmp_path):
+    more = "part: 2\nthread: 2\npositions: line\nevents: Ir Dr\nob=(1)\nfn=(2)\n20 9\ntotals: 9\n"
+    path = write(tmp_path / "out", CALLGRIND.read_text() + more)
+    assert hotspots(path)["fib"] == (69, 69)
+    assert hotspots(path, "--thread", 2) == {"fib": (9, 9)}
+    assert notes(path) == {}
+
+
+def test_xdebug_has_nanoseconds_signed_memory_and_exact_cycles():
+    assert hotspots(XDEBUG) == {
+        "{main}": (500000, 543210),
+        "pong": (40200, 43210),
+        "ping": (3010, 3210),
+    }
+    assert hotspots(XDEBUG, "--metric", "Memory")["ping"] == (56, 56)
+    assert calls(XDEBUG)["ping"] == 2
+    assert stacks(XDEBUG)["{main};pong;ping;pong;ping"] == 10
+
+
+def test_a_cycle_whose_levels_are_not_apart_is_bounded_and_doubted(tmp_path):
+    """main calls a, b, a, b, a, and each of the five costs 10."""
+    text = "events: Ir\nfn=main\ncfn=a\ncalls=1 0\n0 50\n"
+    text += "fn=a\n0 30\ncfn=b\ncalls=2 0\n0 60\nfn=b\n0 20\ncfn=a\ncalls=2 0\n0 40\n"
+    path = write(tmp_path / "out", text)
+    assert hotspots(path) == {"main": (0, 50), "a": (30, 50), "b": (20, 50)}
+    assert notes(path) == {"doubted": 2}
+
+
+def test_cachegrind_is_flat():
+    path = FIXTURES / "callgrind/cachegrind.out"
+    assert hotspots(path) == {"<&'a str as Show>::show": (7, 7), "(below main)": (2, 2)}
+    assert sql(path, "SELECT name, total, estimated FROM scope_metric") == [
+        ("Ir", 9, 0),
+        ("D1mr", 3, 0),
+    ]
+
+
+def test_faults_are_told(tmp_path):
+    text = CALLGRIND.read_text()
+    assert notes(write(tmp_path / "cut", text[: text.index("ob=(2)\nfl")])) == {"truncated": 1}
+    assert notes(write(tmp_path / "bad", text.replace("0x1f00 0 2\n", "0x1f00 0 x\n"))) == {
+        "malformed": 1,
+        "doubted": 1,
+    }
+    assert "64 bits" in refusal(
+        "hotspots", write(tmp_path / "big", "events: Ir\nfn=f\n" + f"1 {2**62}\n" * 2)
+    )
+
+
+@needs_corpus
+@pytest.mark.parametrize("name", ["callgrind.out.demo", "issue35.callgrind", "xapian.callgrind.gz"])
+def test_estimated_stacks_come_close_to_the_exact_total_of_main(name):
+    path = CORPUS / "callgrind" / name
+    estimated = sum(weight for stack, weight in stacks(path).items() if "main" in stack.split(";"))
+    assert estimated == pytest.approx(hotspots(path, "--limit", 0)["main"][1], rel=0.01)
+
+
+PROGRAM = """
+int odd(int n);
+int even(int n) { return n ? odd(n - 1) : 1; }
+int odd(int n) { return n ? even(n - 1) : 0; }
+int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+int main(void) { return fib(10) + even(20) != 56; }
+"""
+PROGRAM_CALLS = {"fib": 177, "even": 11, "odd": 10}
+
+
+@pytest.mark.parametrize(
+    "flags", [[], ["--separate-callers=2", "--separate-recs=4", "--dump-instr=yes"]]
+)
+def test_a_fresh_callgrind_recording(tmp_path, flags):
+    tool("gcc", "-g", write(tmp_path / "app.c", PROGRAM), "-o", tmp_path / "app")
+    for name, more in [("plain", []), ("out", flags)]:
+        tool(
+            "valgrind",
+            "--tool=callgrind",
+            f"--callgrind-out-file={name}",
+            *more,
+            "./app",
+            cwd=tmp_path,
+        )
+    report = tool(
+        "callgrind_annotate", "--inclusive=yes", "--threshold=100", "--auto=no", tmp_path / "plain"
+    )
+    ours = hotspots(tmp_path / "out", "--limit", 0)
+    for name in ["main", *PROGRAM_CALLS]:
+        assert ours[name][1] == int(
+            re.search(rf"([\d,]+) .*app\.c:{name} ", report)[1].replace(",", "")
+        )
+    assert PROGRAM_CALLS.items() <= calls(tmp_path / "out").items()
+
+
+@pytest.mark.parametrize("mark", [".", ","])
+def test_gprof(tmp_path, mark):
+    path = write(tmp_path / "report", GPROF.read_text().replace(".", mark))
+    assert hotspots(path) == {
+        "main": (50 * MS, 1000 * MS),
+        "fib(int, long)": (500 * MS, 500 * MS),
+        "even": (300 * MS, 450 * MS),
+        "odd": (150 * MS, 150 * MS),
+    }
+    assert calls(path) == {"main": None, "fib(int, long)": 100, "even": 5, "odd": 4}
+
+
+def test_gprofs_flat_profile_alone(tmp_path):
+    path = write(tmp_path / "flat", GPROF.read_text().split("Call graph")[0])
+    assert hotspots(path)["even"] == (300 * MS, 300 * MS)
+    assert calls(path) == {"main": None, "fib(int, long)": 2, "even": 5, "odd": 4}
+
+
+def test_a_fresh_gprof_report_with_its_explanations(tmp_path):
+    tool("gcc", "-pg", write(tmp_path / "app.c", PROGRAM), "-o", tmp_path / "app")
+    tool(str(tmp_path / "app"), cwd=tmp_path)
+    report = write(tmp_path / "report", tool("gprof", "app", cwd=tmp_path))
+    assert PROGRAM_CALLS.items() <= calls(report).items()
+    assert "malformed" not in notes(report)
