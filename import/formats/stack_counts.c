@@ -122,6 +122,8 @@ static bool is_dtrace_frame(struct str line)
 
 static enum match probe_dtrace(struct str head)
 {
+    if (str_find_char(head, '\0') != STR_NOT_FOUND)
+        return MATCH_NO;
     bool follows_frame = false, has_module = false;
     for (int n_others = 0; head.len && n_others < 50;) {
         struct str line = str_trim_end(str_next_line(&head));
@@ -131,7 +133,8 @@ static enum match probe_dtrace(struct str head)
         if (follows_frame && number_parse_integer(str_trim(line), &count))
             return has_module ? MATCH_SURE : MATCH_MAYBE;
         follows_frame = is_dtrace_frame(line) && !str_contains(line, ";");
-        has_module |= follows_frame && str_contains(line, "`");
+        struct str word = str_next_word(&line);
+        has_module |= follows_frame && str_contains(str_skip(word, 1), "`");
         n_others += !follows_frame;
     }
     return MATCH_NO;

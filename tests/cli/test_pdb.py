@@ -62,7 +62,7 @@ def test_every_address_agrees_with_llvm_symbolizer(tmp_path, target):
     names = {
         start + i: name
         for start, size, name in procedures(tmp_path / "app.pdb")
-        for i in range(size)
+        for i in range(1, size)  # of two lines for the first byte, LLVM takes the empty one
     }
     answers = json.loads(
         tool(
@@ -85,7 +85,8 @@ def test_every_address_agrees_with_llvm_symbolizer(tmp_path, target):
     ours = frames(profile, "--symbols", tmp_path)
     assert list(map(without_inlined_lines, ours)) == list(map(without_inlined_lines, wanted))
     # Within an inlined line, LLVM 14 gives the next one. It is right where a line starts.
-    starts = [list(names).index(rva) for rva in inlined_line_starts(tmp_path / "app.pdb")]
+    line_starts = inlined_line_starts(tmp_path / "app.pdb")
+    starts = [i for i, rva in enumerate(names) if rva in line_starts]
     assert len(starts) > 5
     assert [ours[i][-1] for i in starts] == [wanted[i][-1] for i in starts]
 
