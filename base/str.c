@@ -114,8 +114,13 @@ struct str str_next_field(struct str *rest, char separator)
 
 struct str str_next_line(struct str *rest)
 {
-    struct str line = str_next_field(rest, '\n');
-    str_cut_suffix(&line, "\r");
+    size_t len = 0;
+    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
+        len++;
+    struct str line = str_take(*rest, len);
+    *rest = str_skip(*rest, len);
+    str_cut_prefix(rest, "\r");
+    str_cut_prefix(rest, "\n");
     return line;
 }
 

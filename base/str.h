@@ -104,7 +104,7 @@ bool str_split_last(struct str s, char separator, struct str *before, struct str
 
 /* Each removes one piece from `rest` and returns it; an empty `rest` gives an empty piece. */
 struct str str_next_field(struct str *rest, char separator);
-struct str str_next_line(struct str *rest); /* without its LF or CRLF */
+struct str str_next_line(struct str *rest); /* without its LF, CRLF or lone CR */
 struct str str_next_word(struct str *rest);
 struct str str_last_word(struct str *rest);
 
