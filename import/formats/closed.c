@@ -11,7 +11,6 @@
     }
 #define NSYS_EXPORT "nsys export --type sqlite -o out.sqlite "
 #define PROFDATA_EXPORT "run `llvm-profdata merge --text -o out.proftext %s`"
-#define PPROF_EXPORT "run `go tool pprof -proto %s > out.pb.gz`"
 #define INTEL_ADVICE                                                                             \
     "its layout is not published. Rebuild with icx or clang and -fprofile-instr-generate, then " \
     "run `llvm-profdata merge --text -o out.proftext *.profraw`; `profmerge -dump` only shows it"
@@ -56,9 +55,6 @@ static const struct closed_format {
     {MAGIC("\x81Rforpl\xff"), ".profraw", "a raw LLVM profile", PROFDATA_EXPORT},
     {MAGIC("\xfflprofi\x81"), ".profdata", "an indexed LLVM profile", PROFDATA_EXPORT},
     {MAGIC("gmon\1\0\0\0"), "gmon.out", "gprof's raw data", "run `gprof -b PROGRAM %s > out.txt`"},
-    {MAGIC("heap profile: "), NULL, "a heap profile in pprof's old text form", PPROF_EXPORT},
-    {MAGIC("--- contention"), NULL, "a lock profile in pprof's old text form", PPROF_EXPORT},
-    {MAGIC("--- mutex:"), NULL, "a lock profile in pprof's old text form", PPROF_EXPORT},
     {MAGIC("adcg"), ".gcda", "gcov's raw data", "run `gcov --json-format %s`"},
     {{0}, "form.template", "part of an Instruments .trace bundle", XCTRACE_EXPORT_ADVICE},
     {{0},

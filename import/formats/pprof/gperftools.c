@@ -2,22 +2,15 @@
  * with -lprofiler. It is machine words, then the text of /proc/self/maps. There are no times and
  * no names: frames keep their module and offset. */
 #include "base/bytes.h"
-#include "base/id_map.h"
-#include "base/vec.h"
+#include "import/formats/pprof/address_space.h"
 #include "import/importer.h"
 
 enum { HEADER_PERIOD_US = 3, HEADER_WORDS = 5 };
 
-struct mapping {
-    uint64_t start, end, offset;
-    struct module_id module;
-};
-
 struct reader {
     struct builder *b;
     size_t word_bytes;
-    VEC(struct mapping) mappings;
-    struct id_map frames; /* by address */
+    struct address_space space;
 };
 
 struct record {
@@ -54,56 +47,6 @@ static bool next_record(const struct reader *r, struct str *rest, struct record 
     return !from.overrun;
 }
 
-static int by_start(const void *a, const void *b)
-{
-    return COMPARE(((const struct mapping *)a)->start, ((const struct mapping *)b)->start);
-}
-
-static int around(const void *address, const void *entry)
-{
-    const struct mapping *mapping = entry;
-    uint64_t at = *(const uint64_t *)address;
-    return at < mapping->start ? -1 : at >= mapping->end;
-}
-
-static void read_mappings(struct reader *r, struct str text)
-{
-    while (text.len) {
-        struct str line = str_next_line(&text), start, end;
-        struct mapping mapping;
-        if (!str_split(str_next_word(&line), '-', &start, &end) ||
-            !str_contains(str_next_word(&line), "x") || !number_parse_hex(start, &mapping.start) ||
-            !number_parse_hex(end, &mapping.end) ||
-            !number_parse_hex(str_next_word(&line), &mapping.offset))
-            continue;
-        str_next_word(&line); /* the device */
-        str_next_word(&line); /* the inode */
-        if (!str_trim(line).len)
-            continue;
-        mapping.module = builder_module(r->b, &(struct module){.path = str_trim(line)});
-        VEC_PUSH(&r->mappings, mapping);
-    }
-    VEC_SORT(&r->mappings, by_start);
-}
-
-static struct frame_id frame_at(struct reader *r, uint64_t address)
-{
-    uint32_t *id = id_map_slot(&r->frames, address);
-    if (!*id) {
-        const struct mapping *mapping =
-            r->mappings.len
-                ? bsearch(&address, r->mappings.items, r->mappings.len, sizeof *mapping, around)
-                : NULL;
-        struct frame frame = {.address = known((int64_t)address)};
-        if (mapping) {
-            frame.module = mapping->module;
-            frame.address.value = (int64_t)(address - mapping->start + mapping->offset);
-        }
-        *id = builder_frame(r->b, &frame).v;
-    }
-    return (struct frame_id){*id};
-}
-
 static void read_records(struct reader *r, struct str records, int64_t period_ns)
 {
     struct metric_id samples =
@@ -119,8 +62,9 @@ static void read_records(struct reader *r, struct str records, int64_t period_ns
             continue;
         }
         for (size_t i = record.addresses.len / r->word_bytes; i--;)
-            sample.stack = builder_stack(r->b, sample.stack,
-                                         frame_at(r, word_at(record.addresses, r->word_bytes, i)));
+            sample.stack = builder_stack(
+                r->b, sample.stack,
+                address_space_frame(&r->space, r->b, word_at(record.addresses, r->word_bytes, i)));
         builder_sample(r->b, &sample);
         sample.metric = samples;
         sample.value = sample.count;
@@ -142,13 +86,12 @@ static bool read_gperftools(struct input *in, struct builder *b,
     while ((whole = next_record(&r, &rest, &record)) && record.count)
         continue;
     if (whole)
-        read_mappings(&r, rest);
+        address_space_read(&r.space, b, rest);
     else
         builder_note(b, NOTE_TRUNCATED, input_position(in),
                      "the profile ends before its memory map");
     read_records(&r, records, (int64_t)word_at(bytes, r.word_bytes, HEADER_PERIOD_US) * 1000);
-    VEC_FREE(&r.mappings);
-    id_map_free(&r.frames);
+    address_space_free(&r.space);
     return true;
 }
 
