@@ -32,8 +32,8 @@ void builder_join_capture(struct builder *b, struct str name);
  * gaps. Each is stored as a source of its own. Return to part 0 before the file ends. */
 void builder_enter_part(struct builder *b, uint32_t part);
 /* How full an account of its recording a table of events is; a summary is less full than any.
- * Where a run has several of one collector, each kind of frame is taken from the fullest. */
-enum account { ACCOUNT_TRACE, ACCOUNT_EXPORT, ACCOUNT_COUNTER_PASS, N_ACCOUNTS };
+ * Where a run has several of one recording, each kind of frame is taken from the fullest. */
+enum account { ACCOUNT_TRACE, ACCOUNT_EXPORT, ACCOUNT_EXTRACT, ACCOUNT_COUNTER_PASS, N_ACCOUNTS };
 /* Begins a table; call it before making its tracks. Each file begins one, as a trace. Of the
  * summary tables of one capture, only the first that lists a name counts for it. */
 void builder_account(struct builder *b, enum account account);

@@ -219,6 +219,7 @@ struct gpu_op {
     struct track_id queue;
     struct maybe ts_ns, dur_ns;
     struct frame_id frame;
+    struct frame_id origin; /* an operator that only the device names; it goes below the launch */
     struct maybe bytes;
     struct gpu_detail_id detail;
     struct maybe correlation;

@@ -1,6 +1,6 @@
 -- kernels: GPU kernels by name, with the distribution of their run times.
--- Each launch counts whole, so kernels that overlap add up to more than the busy time. A run with
--- no launches shows its summary report instead.
+-- Each launch counts whole, so kernels that overlap add up to more than the busy time. Summary
+-- reports count too, but give no percentiles.
 -- @needs kernels
 -- @column name text  The kernel's full name.
 -- @column calls integer count  Launches.

@@ -1,5 +1,6 @@
 -- operators: a framework's operators, with the GPU time that they launched.
 -- GPU work belongs to the operators around its launch call. Totals count recursion once.
+-- An instruction of XLA is named on the device alone, so it has no calls or host time.
 -- @needs stacks
 -- @column name text  The operator.
 -- @column calls integer count  How many.
@@ -23,5 +24,9 @@ SELECT function_name(function) AS name, host.calls, coalesce(own.gpu_ns, 0) AS g
        coalesce(device.total, 0) AS gpu_total_ns,
        100.0 * coalesce(own.gpu_ns, 0) / (SELECT sum(gpu_ns) FROM own) AS gpu_pct,
        coalesce(own.ops, 0) AS gpu_ops, host.self AS host_self_ns, host.total AS host_total_ns
-FROM host LEFT JOIN own USING (function) LEFT JOIN device USING (function)
-ORDER BY gpu_self_ns DESC, gpu_total_ns DESC, host_self_ns DESC, name;
+FROM (SELECT function FROM host UNION SELECT function FROM own WHERE function > 0)
+LEFT JOIN host USING (function) LEFT JOIN own USING (function) LEFT JOIN device USING (function)
+UNION ALL
+SELECT frame_name(frame), calls, NULL, NULL, NULL, NULL, NULL, total_ns
+FROM summary_time WHERE kind = 'operator' AND NOT EXISTS (SELECT 1 FROM host)
+ORDER BY gpu_self_ns DESC, gpu_total_ns DESC, host_self_ns DESC, host_total_ns DESC, name;

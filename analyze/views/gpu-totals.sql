@@ -1,11 +1,12 @@
--- Kernels and API calls by name: from the events, or else from a summary report, never from both.
+-- Kernels and API calls by name, from events and summary reports. A summary beside events of its own
+-- collector is of another recording, and adds to them; one of another collector may repeat them.
 
 -- Where several collectors report the same kind of row, the first is taken.
 CREATE TEMP VIEW summary_time AS
 WITH timed AS MATERIALIZED (
     SELECT s.*, frame_kind(s.frame) AS kind, m.scale
     FROM scope_summary AS s JOIN scope_metric AS m ON m.id = s.metric
-    WHERE m.unit = 'ns' AND m.kind <> 'gauge'
+    WHERE m.unit = 'ns' AND m.kind <> 'gauge' AND NOT (m.kind = 'inclusive' AND m.side = 'device')
 )
 SELECT kind, min(frame) AS frame, sum(calls) AS calls, sum(total / scale) AS total_ns,
        CAST(round(1.0 * sum(total / scale) / sum(calls)) AS INTEGER) AS mean_ns,
@@ -23,11 +24,18 @@ WITH launched AS MATERIALIZED (
                   FROM scope_gpu_op WHERE kind = 'kernel'), 1)
 ), reported AS MATERIALIZED (
     SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL, NULL
-    FROM summary_time WHERE kind = 'gpu_kernel' AND NOT EXISTS (SELECT 1 FROM launched WHERE total_ns NOT NULL)
+    FROM summary_time WHERE kind = 'gpu_kernel'
+      AND (NOT EXISTS (SELECT 1 FROM launched WHERE total_ns NOT NULL)
+           OR (SELECT count(*) FROM scope_metric WHERE name GLOB 'gpu_time*') = 1)
 )
-SELECT * FROM launched WHERE NOT EXISTS (SELECT 1 FROM reported)
-UNION ALL
-SELECT * FROM reported
+SELECT min(frame) AS frame, sum(calls) AS calls, sum(total_ns) AS total_ns,
+       iif(count(*) = 1, mean_ns, CAST(round(1.0 * sum(total_ns) / sum(calls)) AS INTEGER)) AS mean_ns,
+       iif(count(*) = 1, median_ns, NULL) AS median_ns, min(min_ns) AS min_ns, max(max_ns) AS max_ns,
+       iif(count(*) = 1, stddev_ns, NULL) AS stddev_ns, iif(count(*) = 1, p95_ns, NULL) AS p95_ns,
+       iif(count(*) = 1, p99_ns, NULL) AS p99_ns
+FROM (SELECT * FROM launched WHERE total_ns NOT NULL OR NOT EXISTS (SELECT 1 FROM reported)
+      UNION ALL SELECT * FROM reported)
+GROUP BY frame_function(frame)
 UNION ALL
 -- A sum of runs, from `merge`, has only its weighted stacks.
 SELECT min(w.frame), sum(w.calls), sum(w.value), CAST(round(1.0 * sum(w.value) / sum(w.calls)) AS INTEGER),
@@ -42,7 +50,13 @@ WITH traced AS MATERIALIZED (
            min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns
     FROM grouped((SELECT api_calls FROM host_slices), 1)
 )
-SELECT * FROM traced
-UNION ALL
-SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL
-FROM summary_time WHERE kind = 'api' AND NOT EXISTS (SELECT 1 FROM traced);
+SELECT min(frame) AS frame, sum(calls) AS calls, sum(total_ns) AS total_ns,
+       iif(count(*) = 1, mean_ns, CAST(round(1.0 * sum(total_ns) / sum(calls)) AS INTEGER)) AS mean_ns,
+       iif(count(*) = 1, median_ns, NULL) AS median_ns, min(min_ns) AS min_ns, max(max_ns) AS max_ns,
+       iif(count(*) = 1, stddev_ns, NULL) AS stddev_ns, iif(count(*) = 1, p95_ns, NULL) AS p95_ns
+FROM (SELECT * FROM traced
+      UNION ALL
+      SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL
+      FROM summary_time WHERE kind = 'api'
+        AND (NOT EXISTS (SELECT 1 FROM traced) OR (SELECT count(*) FROM scope_metric WHERE name GLOB 'host_time*') = 1))
+GROUP BY frame_function(frame);

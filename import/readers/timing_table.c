@@ -6,7 +6,7 @@ static struct metric metric_of_kind(enum frame_kind kind)
     if (kind >= FRAME_GPU_KERNEL) {
         metric.name = STR(METRIC_GPU_TIME);
         metric.on_device = true;
-    } else if (kind == FRAME_RANGE || kind == FRAME_STEP) {
+    } else if (kind == FRAME_RANGE || kind == FRAME_STEP || kind == FRAME_OPERATOR) {
         metric.name = STR("range_time");
         metric.kind = METRIC_INCLUSIVE;
     } else if (kind == FRAME_SYSCALL) {

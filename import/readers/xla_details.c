@@ -36,3 +36,9 @@ struct gpu_detail_id xla_details_read(struct builder *b, struct str text,
         detail.registers = detail.shared_bytes = (struct maybe){0};
     return builder_gpu_detail(b, &detail);
 }
+
+struct frame_id xla_instruction_frame(struct builder *b, struct str name)
+{
+    struct frame frame = {.name = name, .kind = FRAME_OPERATOR};
+    return name.len ? builder_frame(b, &frame) : (struct frame_id){0};
+}

@@ -7,3 +7,5 @@
  * "kind_src:pinned kind_dst:device size:8 dest:0 async:1" */
 struct gpu_detail_id xla_details_read(struct builder *b, struct str text,
                                       enum copy_direction direction, struct maybe *bytes);
+/* The operator for the argument hlo_op; none if that is empty. */
+struct frame_id xla_instruction_frame(struct builder *b, struct str name);

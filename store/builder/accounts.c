@@ -11,27 +11,84 @@ void builder_account(struct builder *b, enum account account)
     b->table++;
 }
 
-uint32_t accounts_kind_bit(const struct builder *b, uint32_t frame)
+static uint32_t kind_bit(enum frame_kind kind)
 {
-    enum frame_kind kind = INTERNED(struct frame_key, &b->frames, frame)->kind;
     /* One range may be a step in a trace and, its number gone, a plain range in a summary. */
     bool is_range = kind == FRAME_OPERATOR || kind == FRAME_STEP;
     return 1U << (is_range ? FRAME_RANGE : kind == FRAME_OVERHEAD ? FRAME_API : kind);
 }
 
-/* Where the kinds that a collector has in one account are kept. */
-static uint64_t account_key(const struct builder *b, uint32_t source, enum account account)
+static enum frame_kind kind_of(const struct builder *b, uint32_t frame)
 {
-    return (uint64_t)(uintptr_t)b->sources.items[source].collector * N_ACCOUNTS + account;
+    return INTERNED(struct frame_key, &b->frames, frame)->kind;
 }
 
-static bool has_fuller(const struct builder *b, const struct id_map *kinds_held, uint32_t source,
-                       enum account account, uint32_t kinds)
+void accounts_tally(const struct builder *b, struct tally *tally, uint32_t frame, int64_t dur_ns)
 {
-    for (enum account fuller = 0; fuller < account; fuller++)
-        if (id_map_get(kinds_held, account_key(b, source, fuller)) & kinds)
-            return true;
-    return false;
+    enum frame_kind kind = kind_of(b, frame);
+    tally->kinds |= kind_bit(kind);
+    tally->kind_ns[kind] += (uint64_t)dur_ns;
+}
+
+enum { SUMMARIES = N_ACCOUNTS };
+
+/* One account of one capture. */
+struct holding {
+    uint32_t capture, source; /* the first of its files */
+    int account;              /* or SUMMARIES */
+    struct tally tally;
+    uint32_t fuller_kinds; /* that fuller accounts of its recording have */
+};
+
+struct holdings {
+    VEC(struct holding) list;
+    struct id_map numbers;
+};
+
+static struct holding *holding_of(const struct builder *b, struct holdings *holdings,
+                                  uint32_t source, int account)
+{
+    uint32_t capture = b->sources.items[source].capture;
+    uint32_t *number = id_map_slot(&holdings->numbers, id_map_pair(capture, (uint32_t)account));
+    if (!*number) {
+        VEC_PUSH(&holdings->list, (struct holding){capture, source, account});
+        *number = (uint32_t)holdings->list.len;
+    }
+    return &holdings->list.items[*number - 1];
+}
+
+static bool gives_way(const struct builder *b, const struct holding *lesser,
+                      const struct holding *fuller)
+{
+    const struct source_entry *its = &b->sources.items[lesser->source];
+    const struct source_entry *other = &b->sources.items[fuller->source];
+    return fuller->account < lesser->account && its->collector == other->collector &&
+           (lesser->capture == fuller->capture ||
+            same_recording(str_from(other->path), &fuller->tally, str_from(its->path),
+                           &lesser->tally));
+}
+
+static void compare_holdings(const struct builder *b, struct holdings *holdings)
+{
+    VEC_FOR (lesser, &holdings->list) {
+        if (lesser->account == ACCOUNT_TRACE)
+            continue;
+        VEC_FOR (fuller, &holdings->list)
+            if (gives_way(b, lesser, fuller))
+                lesser->fuller_kinds |= fuller->tally.kinds;
+    }
+}
+
+static void tally_tracks(const struct builder *b, struct holdings *holdings)
+{
+    VEC_FOR (track, &b->tracks) {
+        if (!track->tally.kinds)
+            continue;
+        struct tally *sum = &holding_of(b, holdings, track->source, (int)track->account)->tally;
+        sum->kinds |= track->tally.kinds;
+        for (size_t kind = 0; kind < N_FRAME_KINDS; kind++)
+            sum->kind_ns[kind] += track->tally.kind_ns[kind];
+    }
 }
 
 static void drop_track(struct builder *b, struct track_entry *track)
@@ -58,19 +115,37 @@ static bool is_in_earlier_table(struct intern *names, struct id_map *tables,
     return *table != entry->table;
 }
 
-static void settle_summaries(struct builder *b, const struct id_map *kinds_held)
+static void tally_summaries(struct builder *b, struct holdings *holdings)
 {
     struct intern names = {0};
     struct id_map tables = {0};
     VEC_FOR (entry, &b->waiting_summaries) {
+        struct holding *holding = holding_of(b, holdings, entry->source, SUMMARIES);
+        entry->is_repeated = is_in_earlier_table(&names, &tables, entry, holding->capture);
+        if (!entry->is_repeated)
+            accounts_tally(b, &holding->tally, entry->row.frame.v, entry->row.total);
+    }
+    intern_free(&names);
+    id_map_free(&tables);
+}
+
+static void settle_summaries(struct builder *b, struct holdings *holdings)
+{
+    VEC_FOR (entry, &b->waiting_summaries) {
         struct summary row = entry->row;
+        uint32_t fuller_kinds = holding_of(b, holdings, entry->source, SUMMARIES)->fuller_kinds;
+        enum frame_kind kind = kind_of(b, row.frame.v);
         b->source = entry->source;
         b->capture = b->sources.items[b->source].capture;
-        if (has_fuller(b, kinds_held, b->source, N_ACCOUNTS, accounts_kind_bit(b, row.frame.v)) ||
-            is_in_earlier_table(&names, &tables, entry, b->capture)) {
+        if (entry->is_repeated || fuller_kinds & kind_bit(kind)) {
             builder_note(b, NOTE_SKIPPED, (struct position){0}, repeated);
             continue;
         }
+        /* The ranges of a trace hold the time of these calls already. */
+        if (fuller_kinds & kind_bit(FRAME_RANGE) &&
+            str_is(b->metrics.items[row.metric.v].declared.name, METRIC_HOST_TIME))
+            row.metric =
+                builder_metric(b, &(struct metric){.name = STR("api_time"), .unit = UNIT_NS});
         tracks_use(b, &row.track);
         VEC_PUSH(&b->summaries, row);
         builder_sample(b, &(struct sample){.track = row.track,
@@ -80,8 +155,6 @@ static void settle_summaries(struct builder *b, const struct id_map *kinds_held)
                                            .calls = row.calls});
     }
     VEC_FREE(&b->waiting_summaries);
-    intern_free(&names);
-    id_map_free(&tables);
 }
 
 /* A capture that is left with nothing must not take a rank. */
@@ -95,17 +168,19 @@ static void forget_unused_tracks(struct builder *b, struct capture *capture)
 
 void accounts_settle(struct builder *b)
 {
-    struct id_map kinds_held = {0};
+    struct holdings holdings = {0};
+    tally_tracks(b, &holdings);
+    tally_summaries(b, &holdings);
+    compare_holdings(b, &holdings);
     VEC_FOR (track, &b->tracks)
-        if (track->frame_kinds)
-            *id_map_slot(&kinds_held, account_key(b, track->source, track->account)) |=
-                track->frame_kinds;
-    VEC_FOR (track, &b->tracks)
-        if (has_fuller(b, &kinds_held, track->source, track->account, track->frame_kinds))
+        if (track->tally.kinds &&
+            track->tally.kinds &
+                holding_of(b, &holdings, track->source, (int)track->account)->fuller_kinds)
             drop_track(b, track);
     b->account = ACCOUNT_TRACE;
-    settle_summaries(b, &kinds_held);
+    settle_summaries(b, &holdings);
     VEC_FOR (capture, &b->captures)
         forget_unused_tracks(b, capture);
-    id_map_free(&kinds_held);
+    VEC_FREE(&holdings.list);
+    id_map_free(&holdings.numbers);
 }

@@ -96,7 +96,7 @@ static void add_slice(struct builder *b, const struct slice *slice, int64_t dur_
         return;
     event.head.subject = some_frame(b, slice->frame);
     if (list == LIST_SLICES)
-        track->frame_kinds |= accounts_kind_bit(b, event.head.subject);
+        accounts_tally(b, &track->tally, event.head.subject, event.head.dur_ns);
     *(struct slice_event *)events_add(b, track, list, sizeof event) = event;
 }
 
@@ -186,13 +186,13 @@ void builder_gpu_op(struct builder *b, const struct gpu_op *op)
         op->queue.v ? op->queue : builder_track(b, &(struct track){.kind = TRACK_QUEUE});
     uint32_t frame = some_frame(b, op->frame);
     struct track_entry *track = tracks_use(b, &id);
-    track->frame_kinds |= accounts_kind_bit(b, frame);
+    accounts_tally(b, &track->tally, frame, dur_ns.known ? dur_ns.value : 0);
     struct event_head head = {timed ? op->ts_ns.value : NULL_INTEGER, value_maybe(dur_ns).integer,
                               track->next_order++, frame};
     ADD_EVENT(b, track, LIST_GPU_OPS, struct gpu_event,
               {head, op->args, value_maybe(op->correlation).integer},
               value_maybe(op->bytes).integer, time_or_null(op->queued_ns),
-              time_or_null(op->submitted_ns), op->detail.v, op->communication);
+              time_or_null(op->submitted_ns), op->detail.v, op->origin.v, op->communication);
 }
 
 void builder_launch_detail(struct builder *b, int64_t correlation, struct maybe bytes,

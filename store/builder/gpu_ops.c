@@ -116,8 +116,10 @@ static void write_waiting(struct queue_pass *pass)
     }
     if (!launch)
         launch = pass->flow_to_waiting ? pass->flow_to_waiting : &no_launch;
-    uint32_t stack =
-        builder_stack(b, (struct stack_id){launch->stack}, (struct frame_id){head->subject}).v;
+    struct stack_id caller = {launch->stack};
+    if (op->origin)
+        caller = builder_stack(b, caller, (struct frame_id){op->origin});
+    uint32_t stack = builder_stack(b, caller, (struct frame_id){head->subject}).v;
     weigh(pass, head, stack, launch->track);
 
     enum frame_kind kind =

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "store/builder/event_list.h"
+#include "store/builder/same_recording.h"
 #include "store/function_totals.h"
 #include "store/row_writer.h"
 #include "store/run_builder.h"
@@ -35,8 +36,7 @@ struct mark_event {
 struct gpu_event {
     struct slice_event slice;
     int64_t bytes, queued_ns, submitted_ns;
-    uint32_t detail;
-    bool communication;
+    uint32_t detail, origin : 31, communication : 1;
 };
 
 struct sample_event {
@@ -71,7 +71,7 @@ struct track_entry {
     const char *process, *name, *unit;
     bool used;
     enum account account;
-    uint32_t frame_kinds; /* of its slices and GPU operations; see accounts_kind_bit() */
+    struct tally tally; /* of its slices and GPU operations */
     uint32_t next_order;
     struct event_list lists[N_LISTS];
     struct id_range slices, gpu_ops;
@@ -174,6 +174,7 @@ struct series {
 struct summary_entry {
     struct summary row;
     uint32_t source, table;
+    bool is_repeated;
 };
 
 struct stated_total {
@@ -268,7 +269,7 @@ void tracks_write(struct builder *b, struct row_writer *writer);
 void *events_add(struct builder *b, struct track_entry *track, enum list_kind list, size_t size);
 
 /* accounts.c */
-uint32_t accounts_kind_bit(const struct builder *b, uint32_t frame);
+void accounts_tally(const struct builder *b, struct tally *tally, uint32_t frame, int64_t dur_ns);
 void accounts_settle(struct builder *b);
 
 /* pairing.c */

@@ -243,3 +243,17 @@ COUNTS = {
 def test_counts_in_real_traces(file, quantity):
     [row] = [r for r in expected("chrome") if (r["file"], r["quantity"]) == (file, quantity)]
     assert sql(CORPUS / "chrome" / file, COUNTS[quantity]) == [(int(row["value"]),)]
+
+
+def test_xla_instructions_are_the_operators_of_their_kernels(tmp_path):
+    def named(kind, name):
+        return {"ph": "M", "name": f"{kind}_name", "pid": 1, "tid": 1, "args": {"name": name}}
+
+    def launch(name, ts, dur):
+        return dict(ph="X", name=name, pid=1, tid=1, ts=ts, dur=dur, args={"hlo_op": "dot.3"})
+
+    events = [named("process", "/device:GPU:0"), named("thread", "Stream #7(Compute)")]
+    events += [launch("gemm", 0, 5), launch("reduce", 9, 2)]
+    path = write(tmp_path / "t.json", json.dumps({"traceEvents": events}))
+    [row] = rows("analyze", "operators", path)
+    assert (row["name"], row["gpu_self_ns"], row["gpu_ops"]) == ("dot.3", 7000, 2)

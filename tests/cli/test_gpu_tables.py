@@ -169,6 +169,36 @@ def test_nsys_summaries_give_way_to_traces(tmp_path):
     assert totals(db) == {"gpu_time": 2000, "host_time": 3500 + 100, "os_call_time": 9000}
 
 
+def nsys_pair(folder, trace, summary, summed_ns):
+    """A trace of one kernel of 1,000 ns, and a summary."""
+    write(folder / trace, "Start (ns),Duration (ns),Strm,Name\n5,1000,7,add\n")
+    write(folder / summary, f"Total Time (ns),Instances,Name\n{summed_ns},1,add\n")
+    return totals(folder)["gpu_time"]
+
+
+@pytest.mark.parametrize(
+    "trace, summary, summed_ns, gpu_ns",
+    [
+        ("out.csv", "out_sums.csv", 1200, 1000),
+        ("trace.csv", "kernels.csv", 1000, 1000),
+        ("before.csv", "after.csv", 1200, 2200),
+        ("rank0.csv", "rank1.csv", 1000, 2000),
+        ("rank1.csv", "rank10.csv", 1000, 2000),
+        ("run.csv", "run_2.csv", 1200, 2200),
+        ("0/out.csv", "1/out_sums.csv", 1000, 2000),
+    ],
+)
+def test_a_summary_gives_way_only_to_its_own_recording(tmp_path, trace, summary, summed_ns, gpu_ns):
+    assert nsys_pair(tmp_path, trace, summary, summed_ns) == gpu_ns
+    assert [row["total_ns"] for row in rows("analyze", "kernels", tmp_path)] == [gpu_ns]
+
+
+def test_summed_calls_are_not_added_to_the_ranges_around_them(tmp_path):
+    write(tmp_path / "r_nvtx_pushpop_trace.csv", "Start,Duration,Name,TID,Lvl\n0,900,:all,1,0\n")
+    write(tmp_path / "r_cuda_api_sum.csv", "Total Time,Num Calls,Name\n400,2,cudaFree\n")
+    assert totals(tmp_path) == {"host_time": 900, "api_time": 400}
+
+
 def test_nsys_summaries_of_two_ranks_add_up(tmp_path):
     for rank in range(2):
         shutil.copy(FIXTURES / "nsys-stats/columns.txt", tmp_path / f"{rank}_cuda_gpu_kern_sum.txt")

@@ -18,7 +18,7 @@ enum chrome_role {
 struct chrome_meaning {
     enum chrome_role role;
     struct track_id track;
-    struct frame_id frame;
+    struct frame_id frame, origin;
     struct args_id args;
     bool launches; /* the event's correlation makes it the launch of GPU work */
     bool communication;

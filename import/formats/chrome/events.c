@@ -80,6 +80,7 @@ struct gpu_op chrome_event_gpu_op(const struct chrome_event *event)
                            .ts_ns = known(event->ts_ns),
                            .dur_ns = event->dur_ns,
                            .frame = meaning->frame,
+                           .origin = meaning->origin,
                            .bytes = meaning->bytes,
                            .detail = meaning->detail,
                            .correlation = event->correlation,

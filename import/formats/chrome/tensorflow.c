@@ -19,6 +19,7 @@ static struct chrome_meaning gpu_work(struct chrome_trace *trace, const struct c
         kind == FRAME_GPU_COPY ? gpu_copy_direction(shape->name) : COPY_UNKNOWN;
     meaning.role = CHROME_GPU_OP;
     meaning.detail = xla_details_read(trace->b, details, direction, &meaning.bytes);
+    meaning.origin = xla_instruction_frame(trace->b, chrome_shape_text(trace, shape, "hlo_op"));
     return meaning;
 }
 

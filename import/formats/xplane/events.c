@@ -123,6 +123,9 @@ static bool describe_stream_work(struct plane *plane, struct event_type *type, s
     } else if (str_starts(type->name, "CudaGraphExec")) {
         op->frame = frame_of(plane, type, FRAME_GPU_OTHER);
     }
+    const struct xstat *instruction = event_stat(&plane->stats, STAT_HLO_OP);
+    if (instruction)
+        op->origin = xla_instruction_frame(plane->b, instruction->text);
     if (details)
         op->detail = xla_details_read(plane->b, details->text, direction, &op->bytes);
     return op->frame.v;
