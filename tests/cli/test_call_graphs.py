@@ -92,6 +92,14 @@ def test_parts_are_summed_and_threads_kept_apart(tmp_path):
     assert notes(path) == {}
 
 
+def test_the_files_of_one_process_are_one_rank(tmp_path):
+    for name, thread in [("out.1-01", 1), ("out-01", 1), ("out-02", 2)]:
+        write(tmp_path / name, CALLGRIND.read_text().replace("thread: 1", f"thread: {thread}"))
+    threads = rows("analyze", "threads", tmp_path)
+    assert [(row["tid"], row["total"]) for row in threads] == [(1, 200), (2, 100)]
+    assert len({row["rank"] for row in threads}) == 1
+
+
 def test_xdebug_has_nanoseconds_signed_memory_and_exact_cycles():
     assert hotspots(XDEBUG) == {
         "{main}": (500000, 543210),

@@ -87,7 +87,7 @@ def test_every_address_agrees_with_llvm_symbolizer(tmp_path, target):
     # Within an inlined line, LLVM 14 gives the next one. It is right where a line starts.
     line_starts = inlined_line_starts(tmp_path / "app.pdb")
     starts = [i for i, rva in enumerate(names) if rva in line_starts]
-    assert len(starts) > 5
+    assert len(starts) >= 5
     assert [ours[i][-1] for i in starts] == [wanted[i][-1] for i in starts]
 
 

@@ -107,8 +107,14 @@ static void read_header(struct callgrind *c, struct str key, struct str value, s
         builder_fact(c->b, FACT_COMMAND_LINE, value);
         c->program = arena_copy(&c->texts.arena, str_next_word(&value));
         builder_fact(c->b, FACT_PROGRAM, c->program);
-    } else if (str_is(key, "pid") || str_is(key, "thread")) {
-        read_id(c, str_is(key, "pid") ? &c->pid : &c->thread, value);
+    } else if (str_is(key, "pid")) {
+        /* The files of a process's threads and parts are one recording. */
+        if (!c->pid.known)
+            builder_join_capture(
+                c->b, str_from(arena_printf(&c->texts.arena, "callgrind %.*s", STR_ARG(value))));
+        read_id(c, &c->pid, value);
+    } else if (str_is(key, "thread")) {
+        read_id(c, &c->thread, value);
     } else if (str_is(key, "positions")) {
         read_positions(c, value);
     } else if (str_is(key, "part")) {

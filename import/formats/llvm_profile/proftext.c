@@ -58,7 +58,7 @@ static bool read_function(struct llvm_profile *p, struct str *rest)
 
 static enum match probe(struct str head)
 {
-    if (str_contains(str_take(head, 8 << 10), "\n# Func Hash:"))
+    if (str_contains(str_take(head, 8 << 10), "# Func Hash:"))
         return MATCH_SURE;
     /* The comments are optional. */
     struct llvm_profile p = {0};
