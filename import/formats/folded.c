@@ -69,7 +69,7 @@ static enum match probe(struct str head)
         if (cut_weight(&line, &weight) || (is_cut && !head.len && str_contains(line, ";"))) {
             weighted++;
             stacked += str_contains(line, ";");
-        } else {
+        } else if (!is_cut || head.len) {
             others++;
         }
     }
