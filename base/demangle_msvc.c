@@ -23,12 +23,15 @@ struct parser {
 
 /* By their code, 0 to 9 and then A to Z. The first two are named after their class. */
 static const char *const operators[36] = {
-    "",           "~",           "operator new", "operator delete", "operator=",  "operator>>",
-    "operator<<", "operator!",   "operator==",   "operator!=",      "operator[]", NULL,
-    "operator->", "operator*",   "operator++",   "operator--",      "operator-",  "operator+",
-    "operator&",  "operator->*", "operator/",    "operator%",       "operator<",  "operator<=",
-    "operator>",  "operator>=",  "operator,",    "operator()",      "operator~",  "operator^",
-    "operator|",  "operator&&",  "operator||",   "operator*=",      "operator+=", "operator-="};
+    "",           "~",          "operator new", "operator delete",
+    "operator=",  "operator>>", "operator<<",   "operator!",
+    "operator==", "operator!=", "operator[]",   "operator (conversion)",
+    "operator->", "operator*",  "operator++",   "operator--",
+    "operator-",  "operator+",  "operator&",    "operator->*",
+    "operator/",  "operator%",  "operator<",    "operator<=",
+    "operator>",  "operator>=", "operator,",    "operator()",
+    "operator~",  "operator^",  "operator|",    "operator&&",
+    "operator||", "operator*=", "operator+=",   "operator-="};
 static const char *const underscored_operators[36] = {"operator/=",
                                                       "operator%=",
                                                       "operator>>=",
@@ -170,7 +173,10 @@ static const char *take_qualified_type(struct parser *p)
     static const char *const qualifiers[] = {"", " const", " volatile", " const volatile"};
     str_cut_prefix(&p->rest, "E"); /* a 64-bit pointer */
     char c = take(p);
-    return c >= 'A' && c <= 'D' ? join(p, take_type(p), "", qualifiers[c - 'A']) : fail(p);
+    bool says_const_itself = c == 'B' && str_starts(p->rest, "Q");
+    return c >= 'A' && c <= 'D'
+               ? join(p, take_type(p), "", says_const_itself ? "" : qualifiers[c - 'A'])
+               : fail(p);
 }
 
 static const char *take_type(struct parser *p)

@@ -188,11 +188,14 @@ static bool parse_map_end(struct str line, struct str *keys, struct str *value)
 
 static enum match probe_bpftrace(struct str head)
 {
-    struct str name, keys, value;
+    if (str_find_char(head, '\0') != STR_NOT_FOUND)
+        return MATCH_NO;
+    struct str name, keys;
     for (int i = 0; head.len && i < 1000; i++) {
         struct str line = str_trim(str_next_line(&head));
-        if (parse_map_start(line, &name, &keys) && !parse_map_end(keys, &keys, &value))
-            return MATCH_SURE;
+        /* Its frames can look like those of perf script. */
+        if (parse_map_start(line, &name, &keys) && (!keys.len || str_ends(keys, ",")))
+            return MATCH_DIALECT;
     }
     return MATCH_NO;
 }

@@ -205,6 +205,7 @@ def test_moved_code_is_mapped_back(tmp_path, image):
             "std::vector<int,std::allocator<int> >::size",
         ),
         ("?a@b@0@YAXXZ", "a::b::a"),
+        ("??$f@ABQBD@@YAXABQBD@Z", "f<char const * const &>"),
         ("?f@?1??main@@YAHXZ@YAXXZ", "?f@?1??main@@YAHXZ@YAXXZ"),
     ],
 )
