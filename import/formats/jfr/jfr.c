@@ -22,6 +22,8 @@ static const struct weighed_event {
     {"jdk.ObjectAllocationInNewTLAB", "tlab_allocated", UNIT_BYTES, "eventThread", "tlabSize"},
     {"jdk.ObjectAllocationOutsideTLAB", "tlab_allocated", UNIT_BYTES, "eventThread",
      "allocationSize"},
+    {"profiler.LiveObject", "live", UNIT_BYTES, "eventThread", "allocationSize"},
+    {"profiler.Malloc", "native_allocated", UNIT_BYTES, "eventThread", "size"},
     {"jdk.JavaMonitorEnter", "lock_wait", UNIT_NS, "eventThread", "duration"},
     {"jdk.ThreadPark", "parked", UNIT_NS, "eventThread", "duration"},
 };
