@@ -79,9 +79,15 @@ struct track_id builder_queue(struct builder *b, int64_t device, int64_t queue)
         b, &(struct track){.kind = TRACK_QUEUE, .device = known(device), .tid = known(queue)});
 }
 
+/* Chromium names some processes by their whole command line, which may hold secrets. */
+static struct str without_options(struct str name)
+{
+    return str_take(name, str_find(name, " --"));
+}
+
 void builder_name_process(struct builder *b, int64_t pid, struct str name)
 {
-    uint32_t text = dictionary_text_id(b, name);
+    uint32_t text = dictionary_text_id(b, without_options(name));
     if (text)
         *id_map_slot(&builder_capture(b)->process_names, (uint64_t)pid) = text;
 }
