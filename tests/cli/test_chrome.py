@@ -257,3 +257,25 @@ def test_xla_instructions_are_the_operators_of_their_kernels(tmp_path):
     path = write(tmp_path / "t.json", json.dumps({"traceEvents": events}))
     [row] = rows("analyze", "operators", path)
     assert (row["name"], row["gpu_self_ns"], row["gpu_ops"]) == ("dot.3", 7000, 2)
+
+
+def test_samples_beside_the_events():
+    path = FIXTURES / "chrome/samples.json"
+    assert hotspots(path) == {"draw": (3, 3), "main": (1, 4)}
+    assert sql(path, "SELECT thread, ts_ns, stack FROM samples") == [
+        ("js", 10_000, "main;draw"),
+        ("js", 20_000, "main"),
+        ("js", 30_000, None),
+    ]
+    assert notes(path) == {"unresolved": 1}
+
+
+def test_thread_time_is_noted(tmp_path):
+    events = [{**event("a", 0, 5), "tts": 1, "tdur": 2}, event("b", 5, 5)]
+    assert notes(trace(tmp_path, events)) == {"skipped": 1}
+
+
+def test_a_process_name_keeps_no_command_line(tmp_path):
+    name = dict(ph="M", name="process_name", pid=1, args={"name": "browser --token=abc"})
+    path = trace(tmp_path, [name, event("a", 0, 5)])
+    assert sql(path, "SELECT process FROM slices") == [("browser",)]

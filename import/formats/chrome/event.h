@@ -53,6 +53,7 @@ struct chrome_event {
     uint32_t arg_ids[ARGS_IDS];
     enum chrome_flaw flaw;
     bool flows_in, flows_out; /* a slice that is itself a point of the flow `id` */
+    bool has_thread_time;
     struct str raw_args;
     int64_t offset;
 };

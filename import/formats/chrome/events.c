@@ -218,6 +218,7 @@ void chrome_event_add(struct chrome_trace *trace, const struct chrome_event *eve
         return;
     }
     trace->n_events++;
+    trace->n_thread_times += event->has_thread_time;
     if (!trace->first_ts_ns)
         trace->first_ts_ns = event->ts_ns;
     if (shape->meaning_version != trace->meaning_version) {

@@ -22,7 +22,8 @@ static struct chrome_slot member_slot(struct str key)
                   FIELD("dur", dur),         FIELD("id", id),
                   FIELD("id2", id2),         FIELD("bp", binding),
                   FIELD("scope", scope),     FIELD("bind_id", bind_id),
-                  FIELD("flow_in", flow_in), FIELD("flow_out", flow_out)};
+                  FIELD("flow_in", flow_in), FIELD("flow_out", flow_out),
+                  FIELD("tts", thread_ts)};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (str_equal(key, fields[i].key))
             return (struct chrome_slot){NULL, fields[i].offset};
@@ -135,6 +136,7 @@ void chrome_fields_take_numbers(struct chrome_fields *fields, struct chrome_even
         if (take_argument(fields->cuts[i], &numbers, event))
             fields->cuts[n_taken++] = fields->cuts[i];
     fields->n_cuts = n_taken;
+    event->has_thread_time = fields->thread_ts.len;
 
     if (numbers.begin_ns.known && numbers.end_ns.known) {
         event->ts_ns = numbers.begin_ns.value;

@@ -14,7 +14,7 @@ struct chrome_cut {
 /* Each is what json_raw() gave, and empty if the event lacks it. */
 struct chrome_fields {
     struct str phase, name, category, pid, tid, ts, dur, id, id2, scope, binding, args;
-    struct str bind_id, flow_in, flow_out;
+    struct str bind_id, flow_in, flow_out, thread_ts;
     struct str other; /* the last member of no use */
     size_t n_cuts;
     struct chrome_cut cuts[CHROME_MAX_CUTS]; /* the values within `args` that its syntax names */

@@ -2,6 +2,7 @@
 #include "import/formats/chrome/trace.h"
 
 #include "import/formats/chrome/parser.h"
+#include "import/formats/chrome/samples.h"
 #include "import/importer.h"
 #include "import/readers/json_formats.h"
 
@@ -12,6 +13,7 @@ struct reading {
     struct chrome_trace trace;
     struct input *in;
     struct json json;
+    struct chrome_samples samples;
     bool has_events;
     enum chrome_ending ending;
     int64_t end_offset;
@@ -69,21 +71,11 @@ static bool read_events(struct reading *reading, bool must_close, struct error *
     return ok;
 }
 
-static void note_other_data(struct reading *reading, struct str key)
+static void note_system_trace(struct builder *b, struct json *j)
 {
-    struct json *j = &reading->json;
     struct position at = json_position(j);
-    int64_t count = 0;
-    if (str_is(key, "systemTraceEvents")) {
-        builder_notes(reading->trace.b, NOTE_SKIPPED,
-                      json_peek(j) == JSON_STRING && j->at[1] != '"', at,
-                      "embedded ftrace logs (systemTraceEvents) were left out");
-    } else if (json_array(j)) {
-        while (json_element(j))
-            count++;
-        builder_notes(reading->trace.b, NOTE_SKIPPED, count, at,
-                      "samples beside the events were left out");
-    }
+    builder_notes(b, NOTE_SKIPPED, json_peek(j) == JSON_STRING && j->at[1] != '"', at,
+                  "embedded ftrace logs (systemTraceEvents) were left out");
 }
 
 static bool read_object(struct reading *reading, struct error *err)
@@ -94,8 +86,12 @@ static bool read_object(struct reading *reading, struct error *err)
         if (str_is(key, "traceEvents")) {
             if (json_array(j) && !read_events(reading, true, err))
                 return false;
-        } else if (str_is(key, "systemTraceEvents") || str_is(key, "samples")) {
-            note_other_data(reading, key);
+        } else if (str_is(key, "systemTraceEvents")) {
+            note_system_trace(reading->trace.b, j);
+        } else if (str_is(key, "samples")) {
+            chrome_samples_read(&reading->samples, reading->trace.b, j);
+        } else if (str_is(key, "stackFrames")) {
+            chrome_samples_read_frames(&reading->samples, reading->trace.b, j);
         } else if (reading->trace.dialect->read_member) {
             reading->trace.dialect->read_member(&reading->trace, key, j);
         }
@@ -135,6 +131,8 @@ static void finish(struct chrome_trace *trace)
     chrome_profiles_finish(&trace->profiles);
     chrome_rows_finish(&trace->rows, trace->b);
     set_clock(trace);
+    builder_notes(trace->b, NOTE_SKIPPED, trace->n_thread_times, (struct position){0},
+                  "readings of a thread's CPU time (tts, tdur) were left out");
     buffer_free(&trace->text);
     free(trace->state);
 }
@@ -150,6 +148,8 @@ bool chrome_trace_read(const struct chrome_dialect *dialect, struct input *in, s
                               .in = in,
                               .json = json_from_input(in)};
     bool ok = is_lines ? read_events(&reading, false, err) : read_documents(&reading, err);
+    reading.trace.n_events += (int64_t)reading.samples.all.len;
+    chrome_samples_finish(&reading.samples, b);
     finish(&reading.trace);
     if (ok && !reading.trace.n_events && reading.trace.first_broken.offset)
         ok = error_at(err, input_path(in), reading.trace.first_broken,

@@ -19,6 +19,7 @@ struct chrome_trace {
     uint64_t meaning_version;
     int64_t first_ts_ns, clock_base_ns; /* 0 until known */
     int64_t n_events;                   /* that are sound and not metadata */
+    int64_t n_thread_times;
     struct position first_broken;
     struct buffer text;
 };
