@@ -1,13 +1,19 @@
 # The tests again, each time with a build of its own: `make test-sanitized` under ASan and UBSan,
-# and `make test-threads` under TSan.
+# and `make test-threads` under TSan. Tests marked plain_only are left to `make test`.
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # A report must not pass for one of our own exit statuses.
-SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=66 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1 \
+SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=66:malloc_context_size=8 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1 \
     LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 G_SLICE=always-malloc
+SANITIZED_BUILD = BUILD=$(BUILD)/$(1) CC=clang CFLAGS="-O1 -gline-tables-only $(2)" EXTENSION=
 
 .PHONY: test-sanitized test-threads
 
 test-sanitized:
-	$(SANITIZER_OPTIONS) $(MAKE) test BUILD=$(BUILD)/asan CC=clang CFLAGS="-O1 -gline-tables-only $(SANITIZERS)" \
-	    PYTEST_FLAGS="--sanitized $(PYTEST_FLAGS)"
+	$(SANITIZER_OPTIONS) $(MAKE) test $(call SANITIZED_BUILD,asan,$(SANITIZERS)) \
+	    PYTEST_FLAGS="--ignore=tests/browser -m 'not plain_only' $(PYTEST_FLAGS)"
+
+test-threads:
+	$(MAKE) all $(call SANITIZED_BUILD,tsan,-fsanitize=thread)
+	TSAN_OPTIONS=halt_on_error=1:exitcode=66 TRACELITE=$(abspath $(BUILD)/tsan/tracelite) \
+	    $(PYTHON) -m pytest -q tests/robustness/test_threads.py

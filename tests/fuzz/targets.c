@@ -16,6 +16,7 @@ static const struct {
     {"archive", fuzz_archive},
     {"archive-chunks", fuzz_archive_chunks},
     {"archive-report", fuzz_archive_report},
+    {"symbol-listings", fuzz_symbol_listings},
     {"analyzer-header", fuzz_analyzer_header},
     {"filter", fuzz_filter},
 };

@@ -30,6 +30,8 @@ void fuzz_report(struct str bytes);
 void fuzz_archive(struct str bytes);
 void fuzz_archive_chunks(struct str bytes);
 void fuzz_archive_report(struct str bytes);
+/* symbols.c */
+void fuzz_symbol_listings(struct str bytes);
 /* settings.c */
 void fuzz_analyzer_header(struct str bytes);
 void fuzz_filter(struct str bytes);

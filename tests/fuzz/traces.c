@@ -10,7 +10,9 @@ sqlite3 *fuzz_import(const struct importer *format, struct str bytes)
     struct error err = {0};
     struct input *in = input_open_memory("fuzzed", bytes, &err);
     struct builder *b = builder_new(&(struct builder_options){KEEP_ALL, true});
-    bool ok = import_input(b, in, format, &(struct import_options){0}, &err);
+    /* With the machine's own binaries, an input would be slow, and replay differently elsewhere. */
+    struct import_options options = {.sysroot = "/nonexistent"};
+    bool ok = import_input(b, in, format, &options, &err);
     input_close(in);
     sqlite3 *db = ok ? fuzz_empty_database() : NULL;
     int64_t run;
