@@ -159,6 +159,8 @@ static void refine(struct chrome_trace *trace, const struct chrome_shape *shape,
             trace->b, &(struct gpu_detail){.direction = gpu_copy_direction(direction)});
     meaning->communication |= chrome_shape_integer(shape, "communication").value != 0;
     meaning->launches = true;
+    if (str_is(shape->category, "gpu_other"))
+        meaning->bytes = chrome_shape_integer(shape, "bytes");
     struct frame frame = {
         .kind =
             str_is(shape->category, "gpu_other")
