@@ -98,7 +98,7 @@ static bool take_stored(struct source *source, const struct invocation *call, st
         VEC_PUSH(&source->runs, stored->runs.items[i]);
     if (stored->is_archive && !needs.listing_only)
         return unpack_to_scratch(source, &stored->archive, needs, err);
-    if (call_has(call, "redact"))
+    if (needs.private_copy || call_has(call, "redact"))
         return copy_to_scratch(source, stored->db,
                                needs.listing_only ? PART_CATALOG : part_needed_for(needs.keep),
                                err);

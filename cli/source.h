@@ -24,6 +24,7 @@ bool source_open(struct source *source, const struct invocation *call, struct wo
 struct source_needs {
     enum keep keep;
     bool latest_only;  /* the other runs need not be there */
+    bool private_copy; /* the command will change what it reads */
     bool listing_only; /* nor more than their names, labels and notes; and there may be none */
 };
 bool source_open_for(struct source *source, const struct invocation *call, struct words operands,

@@ -21,6 +21,7 @@ from pathlib import Path
 from typing import Any
 
 SAMPLED_BYTES = 64 << 10
+PATHS_A_COMMAND = 1000
 POLL_SECONDS = 0.1
 
 
@@ -48,12 +49,6 @@ class Trace:
 
 
 @dataclass
-class RollUp:
-    archive: bytes
-    fingerprint: str
-
-
-@dataclass
 class Survey:
     holders: dict[Trace, list[str]] = field(default_factory=dict)  # workers' addresses
     found: set[Place] = field(default_factory=set)
@@ -62,14 +57,13 @@ class Survey:
 # On the workers
 
 
-def tracelite(program: str, *words: str | Path) -> str:
+def tracelite(program: str, *words: str | Path) -> None:
     try:
         done = subprocess.run([program, *words], capture_output=True, text=True, errors="replace")
     except OSError as error:
         raise Trouble(f"cannot run {program}: {error.strerror}") from None
     if done.returncode:
         raise Trouble(done.stderr.strip() or f"{program} ended with status {done.returncode}")
-    return done.stdout
 
 
 def visible_entries(folder: Path) -> list[Path]:
@@ -108,29 +102,25 @@ def scratch() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(dir=get_worker().local_directory)
 
 
-def packed(program: str, database: Path) -> bytes:
-    tracelite(program, "runs", database, "--all", "--thin")
-    tracelite(program, "pack", database, "-o", database.with_suffix(".tlz"))
-    return database.with_suffix(".tlz").read_bytes()
-
-
-def roll_up(program: str, trace: Trace, run: str, options: Sequence[str]) -> RollUp:
+def thin_archive(program: str, source: str | Path, *options: str) -> bytes:
     with scratch() as folder:
-        database = Path(folder, "trace.db")
-        identity = ["--run", f"{run}/{Path(trace.path).name}", "--label", f"fleet={run}"]
-        tracelite(program, "import", trace.path, "--db", database, *identity, *options)
-        query = "SELECT fingerprint FROM run"
-        fingerprint = tracelite(program, "sql", database, query, "--format", "csv").split()[-1]
-        return RollUp(packed(program, database), fingerprint)
+        archive = Path(folder, "thin.tlz")
+        tracelite(program, "pack", source, "--thin", "-o", archive, *options)
+        return archive.read_bytes()
+
+
+def save_all(archives: Sequence[bytes], folder: str) -> list[Path]:
+    paths = [Path(folder, f"{number}.tlz") for number in range(len(archives))]
+    for path, archive in zip(paths, archives, strict=True):
+        path.write_bytes(archive)
+    return paths
 
 
 def add_up(program: str, run: str, *archives: bytes) -> bytes:
     with scratch() as folder:
-        parts = [Path(folder, f"{number}.tlz") for number in range(len(archives))]
-        for part, archive in zip(parts, archives, strict=True):
-            part.write_bytes(archive)
-        tracelite(program, "merge", *parts, "--run", run, "-o", Path(folder, "sum.db"))
-        return packed(program, Path(folder, "sum.db"))
+        total = Path(folder, "sum.db")
+        tracelite(program, "merge", *save_all(archives, folder), "--run", run, "-o", total)
+        return thin_archive(program, total)
 
 
 # On the client
@@ -141,12 +131,16 @@ def remark(text: str) -> None:
     print(f"tracelite-fleet: {printable}", file=sys.stderr)
 
 
+def groups_of(items: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
 class Fleet:
     """A task's result is a value, kept under its trace: a task that runs twice counts once."""
 
     def __init__(self, client: Any, options: argparse.Namespace) -> None:
         self.client, self.options = client, options
-        self.roll_ups: dict[Trace, RollUp] = {}
+        self.roll_ups: dict[Trace, bytes] = {}
         self.failures: dict[Trace, str] = {}
 
     def live_workers(self) -> set[str]:
@@ -163,8 +157,9 @@ class Fleet:
 
     def submit_roll_up(self, trace: Trace, holders: Sequence[str]) -> Any:
         options = self.options
-        arguments = options.program, trace, options.run, options.import_option
-        return self.client.submit(roll_up, *arguments, workers=holders, retries=1, pure=False)
+        name = f"--run={options.run}/{Path(trace.path).name}"
+        arguments = options.program, trace.path, name, *options.import_option
+        return self.client.submit(thin_archive, *arguments, workers=holders, retries=1, pure=False)
 
     def roll_up_round(self, holders: dict[Trace, list[str]]) -> None:
         """Returns when each trace is done, has failed, or has lost every worker that held it."""
@@ -207,16 +202,18 @@ class Fleet:
             survey = self.survey(on_error="ignore")
         self.failures.update(dict.fromkeys(waiting, "every worker that had it is gone"))
 
+    def in_order(self) -> list[bytes]:
+        return [self.roll_ups[trace] for trace in sorted(self.roll_ups)]
+
     def add_up_all(self) -> bytes:
         """The tree is the same for the same traces, whichever came first."""
         options = self.options
-        level: list[Any] = [self.roll_ups[trace].archive for trace in sorted(self.roll_ups)]
+        level: list[Any] = self.in_order()
         futures = []
         while not futures or len(level) > 1:
-            groups = [level[i : i + options.fan_in] for i in range(0, len(level), options.fan_in)]
             level = [
                 self.client.submit(add_up, options.program, options.run, *group, retries=1)
-                for group in groups
+                for group in groups_of(level, options.fan_in)
             ]
             futures += level
         last_alive = time.monotonic()
@@ -232,27 +229,26 @@ class Fleet:
             remark(f"{trace.path} is not in the sum: {cause}")
         if self.failures and not (self.options.keep_going and self.roll_ups):
             raise Trouble("nothing was written; --keep-going sums the traces that can be read")
-        copies = Counter(roll_up.fingerprint for roll_up in self.roll_ups.values())
+        copies = Counter(trace.signature for trace in self.roll_ups)
         for trace in sorted(self.roll_ups):
-            if copies[self.roll_ups[trace].fingerprint] > 1:
-                remark(f"{trace.path} has the same content as another trace; both are counted")
+            if copies[trace.signature] > 1:
+                remark(f"{trace.path} looks like a copy of another trace; both are counted")
 
     def store(self, total: bytes) -> None:
         """Gathered apart first, so that the database gets all runs or none."""
         options = self.options
-        parts = (
-            [] if options.sum_only else [self.roll_ups[t].archive for t in sorted(self.roll_ups)]
-        )
+        parts = [] if options.sum_only else self.in_order()
         labels = [f"traces={len(self.roll_ups)}", *options.label]
         labels += [f"missing={len(self.failures)}"] if self.failures else []
         with tempfile.TemporaryDirectory() as folder:
-            archive, gathered = Path(folder, "part.tlz"), Path(folder, "gathered.db")
-            for part in parts:
-                archive.write_bytes(part)
-                tracelite(options.program, "import", archive, "--db", gathered)
-            archive.write_bytes(total)
+            gathered = Path(folder, "gathered.db")
+            *paths, total_path = save_all([*parts, total], folder)
+            # As labels are given, runs that are alike stay two.
+            for group in groups_of(paths, PATHS_A_COMMAND):
+                label = f"--label=fleet={options.run}"
+                tracelite(options.program, "import", *group, "--db", gathered, label)
             labelling = [f"--label={label}" for label in labels]
-            tracelite(options.program, "import", archive, "--db", gathered, *labelling)
+            tracelite(options.program, "import", total_path, "--db", gathered, *labelling)
             tracelite(options.program, "import", gathered, "--db", options.db)
         remark(f'added "{options.run}", the sum of {len(self.roll_ups)} traces, to {options.db}')
 
@@ -270,8 +266,8 @@ def parse_options() -> argparse.Namespace:
         prog="tracelite-fleet", description=__doc__, fromfile_prefix_chars="@"
     )
     add = parser.add_argument
-    add("places", metavar="[WORKER=]PATH", nargs="+", type=place_of,
-        help="a trace, or a folder whose entries are traces; @FILE reads one from each line")  # fmt: skip
+    places = "a trace, or a folder whose entries are traces; @FILE reads one from each line"
+    add("places", metavar="[WORKER=]PATH", nargs="+", type=place_of, help=places)
     add("--db", required=True, help="the database to add to")
     cluster = parser.add_mutually_exclusive_group(required=True)
     cluster.add_argument("--scheduler", metavar="ADDRESS", help="of a running Dask cluster")

@@ -33,7 +33,7 @@ bool import_input(struct builder *b, struct input *in, const struct importer *fo
 struct walk {
     struct builder *b;
     const struct import_request *request;
-    const struct importer *format;
+    const struct importer *format, *last_detected;
     struct arena arena;
     size_t n_read;
     VEC(const char *) passed_over;
@@ -47,7 +47,9 @@ static bool import_file(struct walk *walk, const char *path, bool is_in_folder, 
         return false;
     input_watch(in, walk->request->progress);
     struct error unknown;
-    const struct importer *format = is_in_folder ? importer_detect(in, &unknown) : walk->format;
+    const struct importer *format = walk->format;
+    if (is_in_folder || !format)
+        format = walk->last_detected = importer_detect_next(in, walk->last_detected, &unknown);
     if (is_in_folder && format && format->only_advises && !error_is_set(&walk->advice))
         format->read(in, walk->b, &walk->request->options, &walk->advice);
     bool is_wanted = !is_in_folder ||

@@ -51,14 +51,25 @@ static bool explain_unknown(struct input *in, struct error *err)
                     STR_ARG(start));
 }
 
+static enum match probe(const struct importer *format, struct input *in)
+{
+    return format->probe ? format->probe(head_of(in)) : format->probe_input(in);
+}
+
+const struct importer *importer_detect_next(struct input *in, const struct importer *last,
+                                            struct error *err)
+{
+    return last && last->probe && probe(last, in) == MATCH_DIALECT ? last
+                                                                   : importer_detect(in, err);
+}
+
 const struct importer *importer_detect(struct input *in, struct error *err)
 {
     const struct importer *best = NULL, *rival = NULL;
     enum match best_match = MATCH_NO;
     bool may_be_trace = str_trim_start(head_of(in)).len && !database_recognize(head_of(in));
     for (const struct importer *const *format = importers; may_be_trace && *format; format++) {
-        enum match match =
-            (*format)->probe ? (*format)->probe(head_of(in)) : (*format)->probe_input(in);
+        enum match match = probe(*format, in);
         if (match > best_match) {
             best = *format;
             best_match = match;

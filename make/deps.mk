@@ -12,6 +12,7 @@ TEST_PACKAGES += dpkg-dev git groff-base time zsh
 TEST_PACKAGES += chromium chromium-driver python3-selenium
 TEST_PACKAGES += g++ clang lld llvm linux-perf
 TEST_PACKAGES += libclang-rt-dev locales valgrind
+TEST_PACKAGES += python3-distributed
 LINT_PACKAGES := clang-format clang-tidy mypy
 # What the other goals of this call need: `make deps demo` installs no browser.
 PACKAGES = $(BUILD_PACKAGES) $(if $(filter test% bench%,$(MAKECMDGOALS)),$(TEST_PACKAGES)) \

@@ -62,6 +62,29 @@ static bool import_redacted(const struct invocation *call, const char *path, str
     return ok;
 }
 
+/* Each database or archive in turn. Does nothing unless the first operand is one. */
+static bool copy_stored(const struct invocation *call, const char *path, bool *is_stored,
+                        struct error *err)
+{
+    struct words operands = call_operands(call);
+    bool ok = true;
+    *is_stored = true;
+    for (size_t i = 0; ok && *is_stored && i < operands.len; i++) {
+        struct stored stored;
+        ok = stored_open(&stored, (struct words){&operands.items[i], 1}, PART_TOTALS, err);
+        if (ok && stored.db)
+            ok = transfer_runs(call, &stored, path, err);
+        else if (ok && i)
+            ok = error_in(err, operands.items[i],
+                          "the runs before it were copied, but this is no database or archive: "
+                          "import it apart");
+        else
+            *is_stored = false;
+        stored_close(&stored);
+    }
+    return ok;
+}
+
 static enum exit_status run_import(const struct invocation *call, struct error *err)
 {
     const char *path = call_text(call, "db", "");
@@ -69,12 +92,9 @@ static enum exit_status run_import(const struct invocation *call, struct error *
         return exit_status_of(error_set(err, "name the database: --db runs.db"));
     if (call_has(call, "redact"))
         return exit_status_of(import_redacted(call, path, err));
-    struct stored stored;
-    bool ok =
-        stored_open(&stored, call_operands(call), PART_TOTALS, err) &&
-        (stored.db ? transfer_runs(call, &stored, path, err) : import_traces(call, path, err));
-    stored_close(&stored);
-    return exit_status_of(ok);
+    bool is_stored;
+    return exit_status_of(copy_stored(call, path, &is_stored, err) &&
+                          (is_stored || import_traces(call, path, err)));
 }
 
 const struct command import_command = {
@@ -83,7 +103,7 @@ const struct command import_command = {
     .summary = "Add traces to a database, as one run.",
     .description = "The files and folders given together make one run: the ranks of a job, or "
                    "several collectors of one execution. It is added whole or not at all, and the "
-                   "database is created if it is missing.\nGiven a database or an archive, it "
+                   "database is created if it is missing.\nGiven databases or archives, it "
                    "copies the runs that are picked, or all.",
     .examples = "tracelite import trace.json.gz --db runs.db --label commit=4f2a9c1\n"
                 "tracelite import ranks/ --db runs.db --run nightly\n"

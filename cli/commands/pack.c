@@ -2,9 +2,11 @@
 
 #include "base/turn.h"
 #include "cli/print.h"
+#include "cli/run_edits.h"
 #include "cli/source.h"
 #include "cli/stored.h"
 #include "store/archive/writer.h"
+#include "store/care.h"
 #include "store/database.h"
 #include "store/runs.h"
 
@@ -96,6 +98,17 @@ static bool mention_foreign_tables(const struct invocation *call, sqlite3 *db, s
     return sql_finish(names, err);
 }
 
+static bool edit_runs(const struct invocation *call, const struct source *source, struct error *err)
+{
+    struct run_tables tables;
+    bool ok = run_tables_load(&tables, err);
+    VEC_FOR (run, &source->runs)
+        ok = ok && run_edits_apply(call, call_text(call, "run", NULL), source->db, *run, err) &&
+             (!call_has(call, "thin") || care_thin_run(&tables, source->db, *run, err));
+    run_tables_free(&tables);
+    return ok;
+}
+
 static enum exit_status run_pack(const struct invocation *call, struct error *err)
 {
     const char *path = call_text(call, "output", NULL);
@@ -104,13 +117,17 @@ static enum exit_status run_pack(const struct invocation *call, struct error *er
                                   ? verify_operand(call, err)
                                   : error_set(err, "name the archive: -o out.tlz"));
     struct source source;
-    if (!source_open(&source, call, call_operands(call), KEEP_ALL, err))
+    bool is_edited = call_has(call, "thin") || call_has(call, "run") || call_has(call, "label");
+    struct source_needs needs = {call_has(call, "thin") ? KEEP_STACKS : KEEP_ALL,
+                                 .private_copy = is_edited};
+    if (!source_open_for(&source, call, call_operands(call), needs, err))
         return EXIT_TROUBLE;
     struct stored earlier = {0};
     int turn = turn_take(path);
     /* One read transaction, so that no run changes while it is packed. */
-    bool ok = sql_run(source.db, err, "BEGIN") && mention_foreign_tables(call, source.db, err) &&
-              print_may_replace(call, path, err) && open_earlier(call, path, &earlier, err) &&
+    bool ok = sql_run(source.db, err, "BEGIN") && (!is_edited || edit_runs(call, &source, err)) &&
+              mention_foreign_tables(call, source.db, err) && print_may_replace(call, path, err) &&
+              open_earlier(call, path, &earlier, err) &&
               write_archive(call, &source, &earlier, path, err);
     turn_release(turn);
     stored_close(&earlier);
@@ -132,6 +149,9 @@ const struct command pack_command = {
             {"verify", NULL,
              "Unpack each run again and compare it row for row. Without -o, check the archive that "
              "is given."},
+            {"thin", NULL, "Pack only the roll-ups, without the events."},
+            {"run", "NAME", "The packed runs' name."},
+            {"label", "KEY=VALUE", "A label for them; may be repeated."},
             {"replace", NULL, "Start the archive anew instead of adding to it."},
             {0},
         },

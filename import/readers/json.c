@@ -389,6 +389,10 @@ void json_copy(struct json *j, struct buffer *out)
 
 struct str json_lookup(struct str text, const char *key)
 {
+    /* Most keys that are asked for are absent, which a search tells far sooner than a parse. */
+    if (!text.len ||
+        (!memmem(text.ptr, text.len, key, strlen(key)) && !memchr(text.ptr, '\\', text.len)))
+        return STR("");
     struct json j = json_from_text(text);
     struct str raw = json_object(&j) && json_find(&j, key) ? json_raw(&j) : STR("");
     json_free(&j);

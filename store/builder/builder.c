@@ -62,7 +62,8 @@ void builder_free(struct builder *b)
                       b->edges.items,
                       b->stated_totals.items,
                       b->pgo_records.items,
-                      b->weights.items};
+                      b->weights.items,
+                      b->spilled_weights.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     id_map_free(&b->function_ids);

@@ -73,22 +73,39 @@ static struct sort_key *sorted_keys(const struct event_list *list)
     return keys;
 }
 
+bool spill_file_append(struct spill_file *spill, struct str bytes, struct error *err)
+{
+    spill->size_bytes += (int64_t)bytes.len;
+    return (spill->file.path || temporary_create(&spill->file, NULL, err)) &&
+           temporary_append(&spill->file, bytes, err);
+}
+
+bool spill_file_read(const struct spill_file *spill, struct spilled_piece *piece, void *into,
+                     size_t count, size_t item_size, struct error *err)
+{
+    size_t size = count * item_size;
+    if (pread(spill->file.fd, into, size, piece->offset) != (ssize_t)size)
+        return error_errno(err, NULL, "read events back from a temporary file");
+    piece->offset += (int64_t)size;
+    piece->count -= count;
+    return true;
+}
+
 bool event_list_spill(struct event_list *list, struct spill_file *spill, struct error *err)
 {
     if (!list->count)
         return true;
-    bool ok = spill->file.path || temporary_create(&spill->file, NULL, err);
+    bool ok = true;
+    VEC_PUSH(&list->spilled, (struct spilled_piece){spill->size_bytes, list->count});
     struct sort_key *keys = sorted_keys(list);
     struct buffer block = {0};
     for (size_t i = 0; ok && i < list->count; i++) {
         buffer_add(&block, (struct str){(const char *)keys[i].event, list->event_size});
         if (block.len >= PIECE_BUFFER_BYTES || i + 1 == list->count) {
-            ok = temporary_append(&spill->file, buffer_str(&block), err);
+            ok = spill_file_append(spill, buffer_str(&block), err);
             buffer_clear(&block);
         }
     }
-    VEC_PUSH(&list->spilled, (struct spilled_piece){spill->size_bytes, list->count});
-    spill->size_bytes += (int64_t)(list->count * list->event_size);
     buffer_free(&block);
     free(keys);
     free(list->events);
@@ -112,7 +129,7 @@ struct piece_reader {
 
 struct event_reader {
     struct event_list list;
-    int fd;
+    const struct spill_file *spill;
     struct sort_key *keys;
     size_t next_key;
     struct piece_reader *pieces;
@@ -121,7 +138,7 @@ struct event_reader {
 struct event_reader *event_reader_open(struct event_list *list, const struct spill_file *spill)
 {
     struct event_reader *reader = NEW(struct event_reader);
-    *reader = (struct event_reader){*list, spill->file.fd, sorted_keys(list), 0,
+    *reader = (struct event_reader){*list, spill, sorted_keys(list), 0,
                                     NEW_ARRAY(struct piece_reader, list->spilled.len)};
     for (size_t i = 0; i < list->spilled.len; i++)
         reader->pieces[i].unread = list->spilled.items[i];
@@ -135,10 +152,9 @@ static bool refill(const struct event_reader *reader, struct piece_reader *piece
     size_t size = count * reader->list.event_size;
     if (!piece->buffer)
         piece->buffer = memory_resize(NULL, size, 1);
-    if (pread(reader->fd, piece->buffer, size, piece->unread.offset) != (ssize_t)size)
-        return error_errno(err, NULL, "read events back from a temporary file");
-    piece->unread.offset += (int64_t)size;
-    piece->unread.count -= count;
+    if (!spill_file_read(reader->spill, &piece->unread, piece->buffer, count,
+                         reader->list.event_size, err))
+        return false;
     piece->next = 0;
     piece->end = size;
     return true;

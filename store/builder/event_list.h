@@ -36,6 +36,11 @@ static inline void *event_list_add(struct event_list *list, size_t event_size)
     return list->events + list->count++ * event_size;
 }
 
+bool spill_file_append(struct spill_file *spill, struct str bytes, struct error *err);
+/* Takes `count` items off the front of a piece. */
+bool spill_file_read(const struct spill_file *spill, struct spilled_piece *piece, void *into,
+                     size_t count, size_t item_size, struct error *err);
+
 bool event_list_spill(struct event_list *list, struct spill_file *spill, struct error *err);
 void event_list_free(struct event_list *list);
 

@@ -40,9 +40,23 @@ void rollup_add(struct builder *b, uint32_t series, uint32_t stack, const struct
     cost_add(&b->weights.items[*id - 1].cost, cost);
 }
 
+void rollup_set_aside(struct builder *b)
+{
+    struct str bytes = {(const char *)b->weights.items, b->weights.len * sizeof *b->weights.items};
+    if (bytes.len <= b->options.memory_budget_bytes / 16 || builder_failed(b))
+        return;
+    if (spill_file_append(&b->spill, bytes, &b->failure))
+        VEC_PUSH(&b->spilled_weights,
+                 (struct spilled_piece){b->spill.size_bytes - (int64_t)bytes.len, b->weights.len});
+    VEC_FREE(&b->weights);
+    id_map_free(&b->weight_ids);
+}
+
 struct rollup_output {
     struct table_rows *weights, *functions;
     uint32_t n_weights, n_functions;
+    uint32_t metric;            /* the stored one at hand */
+    struct cost *costs, *total; /* its weight by stack, and in all */
 };
 
 static union value calls_of(const struct cost *cost)
@@ -113,6 +127,31 @@ static uint32_t *chain_by_metric(const struct builder *b, uint32_t *first)
     return next;
 }
 
+static void write_weight(struct builder *b, struct weight_entry w, struct rollup_output *out)
+{
+    const struct series *series = series_of(b, w.series);
+    w.cost.value = metrics_stored_value(b, series->metric, w.cost.value);
+    cost_add(&out->costs[w.stack], &w.cost);
+    cost_add(out->total, &w.cost);
+    if (builder_keeps(b, KEEP_STACKS))
+        ADD_ROW(out->weights, ++out->n_weights, {out->metric}, {series->track},
+                value_nonzero(series->launch_track), value_nonzero(w.stack), {w.cost.value},
+                value_nonzero(w.cost.samples), calls_of(&w.cost));
+}
+
+static void write_spilled(struct builder *b, struct spilled_piece piece, struct rollup_output *out)
+{
+    struct weight_entry batch[1024];
+    while (piece.count) {
+        size_t count = MIN(piece.count, COUNT_OF(batch));
+        if (!spill_file_read(&b->spill, &piece, batch, count, sizeof *batch, &b->failure))
+            return;
+        for (size_t i = 0; i < count; i++)
+            if (metrics_stored_id(b, series_of(b, batch[i].series)->metric) == out->metric)
+                write_weight(b, batch[i], out);
+    }
+}
+
 void rollup_write(struct builder *b, struct row_writer *writer)
 {
     id_map_free(&b->weight_ids);
@@ -124,20 +163,15 @@ void rollup_write(struct builder *b, struct row_writer *writer)
     struct cost *totals = NEW_ARRAY(struct cost, b->stored_metrics.len);
     uint32_t *first = NEW_ARRAY(uint32_t, b->stored_metrics.len), *next = chain_by_metric(b, first);
     for (uint32_t metric = 1; metric < b->stored_metrics.len; metric++) {
-        struct cost *costs = NEW_ARRAY(struct cost, stack_tree_size(&b->stacks));
-        for (uint32_t id = first[metric]; id; id = next[id]) {
-            struct weight_entry *w = &b->weights.items[id - 1];
-            const struct series *series = series_of(b, w->series);
-            w->cost.value = metrics_stored_value(b, series->metric, w->cost.value);
-            cost_add(&costs[w->stack], &w->cost);
-            cost_add(&totals[metric], &w->cost);
-            if (builder_keeps(b, KEEP_STACKS))
-                ADD_ROW(out.weights, ++out.n_weights, {metric}, {series->track},
-                        value_nonzero(series->launch_track), value_nonzero(w->stack),
-                        {w->cost.value}, value_nonzero(w->cost.samples), calls_of(&w->cost));
-        }
-        write_functions(b, metric, walk, costs, &out);
-        free(costs);
+        out.metric = metric;
+        out.costs = NEW_ARRAY(struct cost, stack_tree_size(&b->stacks));
+        out.total = &totals[metric];
+        VEC_FOR (piece, &b->spilled_weights)
+            write_spilled(b, *piece, &out);
+        for (uint32_t id = first[metric]; id; id = next[id])
+            write_weight(b, b->weights.items[id - 1], &out);
+        write_functions(b, metric, walk, out.costs, &out);
+        free(out.costs);
     }
     metrics_write(b, totals, writer);
     function_walk_free(walk);

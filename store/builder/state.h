@@ -226,6 +226,7 @@ struct builder {
     struct intern series;
     struct id_map weight_ids;
     VEC(struct weight_entry) weights;
+    VEC(struct spilled_piece) spilled_weights;
     int64_t counted_samples, counted_calls;
 };
 
@@ -288,6 +289,8 @@ void metrics_write(struct builder *b, const struct cost *totals, struct row_writ
 /* rollup.c */
 uint32_t rollup_series(struct builder *b, struct series series);
 void rollup_add(struct builder *b, uint32_t series, uint32_t stack, const struct cost *cost);
+/* After a capture, whose weights are then complete: moves them out of memory, if they are many. */
+void rollup_set_aside(struct builder *b);
 /* Appends one metric's rows to function_total. */
 void rollup_write_functions(const struct builder *b, uint32_t metric, bool inclusive,
                             const struct function_total *totals, struct table_rows *table,

@@ -126,6 +126,8 @@ void timeline_write(struct builder *b, struct row_writer *writer)
     VEC_FOR (capture, &b->captures) {
         t.capture = capture;
         write_capture(&t);
+        if (capture != &VEC_LAST(&b->captures) && t.n_slices + t.n_gpu_ops)
+            rollup_set_aside(b);
     }
     write_run_totals(&t, row_writer_table(writer, "run_total"));
 }

@@ -87,7 +87,7 @@ def write_rank(path, rank):
 def pausing_program(folder, name):
     """tracelite, except that its first import of this file says so, and hangs with its worker."""
     script = f"""#!/bin/sh
-        case "$1 $2" in "import "*/{name})
+        case "$1 $2" in "pack "*/{name})
             if mkdir "{folder}/paused" 2>/dev/null; then
                 while kill -0 $PPID 2>/dev/null; do sleep 0.1; done; exit 1
             fi
