@@ -76,6 +76,7 @@ static const char *format_by_extension(struct str path)
 bool print_style(const struct invocation *call, size_t people_limit, struct table_style *style,
                  struct error *err)
 {
+    *style = (struct table_style){.width = print_width()};
     const char *format =
         call_text(call, "format", format_by_extension(str_from(call_text(call, "output", ""))));
     if (!table_format_from_name(format, &style->format))
@@ -85,7 +86,6 @@ bool print_style(const struct invocation *call, size_t people_limit, struct tabl
     if (!call_integer(call, "limit", 0, INT64_MAX, &limit, err))
         return false;
     style->limit = (size_t)limit;
-    style->width = print_width();
     return true;
 }
 
