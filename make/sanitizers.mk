@@ -10,7 +10,7 @@ SANITIZED_BUILD = BUILD=$(BUILD)/$(1) CC=clang CFLAGS="-O1 -gline-tables-only $(
 .PHONY: test-sanitized test-threads
 
 test-sanitized:
-	$(SANITIZER_OPTIONS) $(MAKE) test $(call SANITIZED_BUILD,asan,$(SANITIZERS)) \
+	$(SANITIZER_OPTIONS) $(MAKE) test $(call SANITIZED_BUILD,asan,$(SANITIZERS) -ftrivial-auto-var-init=pattern) \
 	    PYTEST_FLAGS="--ignore=tests/browser -m 'not plain_only' $(PYTEST_FLAGS)"
 
 test-threads:

@@ -2,8 +2,9 @@
 #include <glib.h>
 #include <unistd.h>
 
+#include "base/demangle.h"
 #include "base/memory.h"
-#include "import/symbols/symbols.h"
+#include "import/symbols/pdb/pdb.h"
 #include "tests/fuzz/targets.h"
 
 enum { FIRST_ADDRESS = 0x1000 };
@@ -34,4 +35,27 @@ void fuzz_symbol_listings(struct str bytes)
                  (struct module){STR(SYMBOLS_KERNEL), .debug_name = STR("_text@1000")}, bytes);
     rmdir(folder);
     g_free(folder);
+}
+
+void fuzz_pdb(struct str bytes)
+{
+    enum { PARTS = 32, BYTES_A_PART = 256, STRIDE = 7 };
+    struct pdb pdb;
+    symbol_locations found = {0};
+    size_t n_parts = pdb_open(&pdb, bytes) ? 0 : MIN(pdb.contributions.ranges.len, PARTS);
+    for (size_t part = 0; part < n_parts; part++)
+        for (uint32_t offset = 0; offset < BYTES_A_PART; offset += STRIDE) {
+            found.len = 0;
+            pdb_resolve(&pdb, (uint32_t)pdb.contributions.ranges.items[part].start + offset,
+                        &found);
+        }
+    VEC_FREE(&found);
+    pdb_close(&pdb);
+}
+
+void fuzz_demangle(struct str bytes)
+{
+    struct buffer name = {0};
+    demangle_short_name(demangle(bytes, &name));
+    buffer_free(&name);
 }

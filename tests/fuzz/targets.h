@@ -32,6 +32,8 @@ void fuzz_archive_chunks(struct str bytes);
 void fuzz_archive_report(struct str bytes);
 /* symbols.c */
 void fuzz_symbol_listings(struct str bytes);
+void fuzz_pdb(struct str bytes);
+void fuzz_demangle(struct str bytes);
 /* settings.c */
 void fuzz_analyzer_header(struct str bytes);
 void fuzz_filter(struct str bytes);
