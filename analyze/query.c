@@ -110,6 +110,11 @@ bool query_provide(struct query *q, struct str sql, struct error *err)
     return definitions_provide(q->definitions, sql, err);
 }
 
+sqlite3_stmt *query_prepare(struct query *q, const char *sql, struct error *err)
+{
+    return query_provide(q, str_from(sql), err) ? sql_prepare(q->scope->db, err, "%s", sql) : NULL;
+}
+
 bool query_can_run(struct query *q, const char *name)
 {
     struct analyzer *analyzer = analyzer_load(name, &(struct error){0});

@@ -18,6 +18,8 @@ struct query *query_new(sqlite3 *db, const struct filter *filter);
 void query_free(struct query *q);
 /* Creates the scope's views and tables that `sql` names. The functions below do so themselves. */
 bool query_provide(struct query *q, struct str sql, struct error *err);
+/* A statement of ours on those views, which serves every run. Finalize it before the query. */
+sqlite3_stmt *query_prepare(struct query *q, const char *sql, struct error *err);
 /* Turns to another run of the same database; cheap enough to do for thousands. */
 bool query_select_run(struct query *q, int64_t run, struct error *err);
 /* The metric that weighted analyzers show; NULL for the run's default. */

@@ -72,8 +72,8 @@ static void point_to_device_time(const struct analysis *analysis)
         }
 }
 
-bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
-                       struct words operands, struct source_needs needs, struct error *err)
+bool analysis_open_runs(struct analysis *analysis, const struct invocation *call,
+                        struct words operands, struct source_needs needs, struct error *err)
 {
     *analysis = (struct analysis){.call = call, .filter = analysis_filter(call, err)};
     if (!analysis->filter)
@@ -86,7 +86,13 @@ bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
                      "a stored run is shown as it is; `tracelite symbolize` gives it symbols");
     analysis->query = query_open(analysis->source.db, source_latest_run(&analysis->source),
                                  analysis->filter, err);
-    return analysis->query &&
+    return analysis->query != NULL;
+}
+
+bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
+                       struct words operands, struct source_needs needs, struct error *err)
+{
+    return analysis_open_runs(analysis, call, operands, needs, err) &&
            query_select_metric(analysis->query, call_text(call, "metric", NULL), err);
 }
 

@@ -24,6 +24,9 @@ bool analysis_open_keeping(struct analysis *analysis, const struct invocation *c
 /* The same, for a command that may read other runs than the latest. */
 bool analysis_open_for(struct analysis *analysis, const struct invocation *call,
                        struct words operands, struct source_needs needs, struct error *err);
+/* The same, without selecting --metric: some of the runs may lack it. */
+bool analysis_open_runs(struct analysis *analysis, const struct invocation *call,
+                        struct words operands, struct source_needs needs, struct error *err);
 /* Also shows the query's remarks. */
 void analysis_close(struct analysis *analysis);
 

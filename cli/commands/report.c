@@ -1,4 +1,5 @@
 #include "cli/analysis.h"
+#include "cli/documents.h"
 #include "cli/invocation.h"
 #include "cli/print.h"
 #include "cli/source_folders.h"
@@ -119,7 +120,7 @@ const struct command report_command = {
     .options =
         (const struct option[]){
             {"output", "FILE", "A .html or .pdf file; by default " DEFAULT_OUTPUT ".", 'o'},
-            {"paper", "SIZE", "Of a PDF: a4 (the default) or letter."},
+            PAPER_OPTION,
             {"embed-source", NULL,
              "Put the costliest functions' source code into the page, from below the current "
              "folder."},

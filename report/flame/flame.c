@@ -67,6 +67,14 @@ void flame_free(struct flame *flame)
     free(flame);
 }
 
+void flame_name_counts(struct flame *flame, const char *metric)
+{
+    if (flame->unit == UNIT_SAMPLES)
+        flame->count_name = "samples";
+    else if (flame->unit == UNIT_COUNT)
+        flame->count_name = text_printable(&flame->arena, str_from(metric)).ptr;
+}
+
 struct flame *flame_of_run(struct query *q, bool reversed, double min_share, struct error *err)
 {
     struct call_tree_options options = {reversed ? CALLS_BOTTOM_UP : CALLS_TOP_DOWN, CALLS_BY_NAME,
@@ -78,10 +86,7 @@ struct flame *flame_of_run(struct query *q, bool reversed, double min_share, str
     struct flame *flame = flame_new(metric.unit);
     flame->reversed = reversed;
     flame->estimated = metric.estimated;
-    if (metric.unit == UNIT_SAMPLES)
-        flame->count_name = "samples";
-    else if (metric.unit == UNIT_COUNT)
-        flame->count_name = text_printable(&flame->arena, str_from(metric.name)).ptr;
+    flame_name_counts(flame, metric.name);
     VEC_FOR (node, &tree->nodes)
         flame_add(flame,
                   (struct flame_frame){node->name, node->module, node->kind, node->inlined,

@@ -35,6 +35,8 @@ struct flame {
 
 /* Set its options, add its frames, then finish it. */
 struct flame *flame_new(enum unit unit);
+/* Sets `count_name` for a metric that counts. */
+void flame_name_counts(struct flame *flame, const char *metric);
 /* Depth first, the root first, and siblings from left to right. Frames too narrow to matter may
  * be left out, with their callees. The text is copied. */
 void flame_add(struct flame *flame, struct flame_frame frame);

@@ -1,0 +1,150 @@
+#include "cli/budget_options.h"
+#include "cli/compared_runs.h"
+#include "cli/documents.h"
+#include "cli/print.h"
+#include "report/chart/picture.h"
+#include "report/diff/document.h"
+#include "report/diff/flame.h"
+#include "report/diff/tables.h"
+#include "report/diff/writers.h"
+#include "report/flame/drawing.h"
+#include "report/flame/svg.h"
+
+enum { PEOPLE_LIMIT = 15 };
+
+enum form { FORM_TABLES, FORM_JUNIT, FORM_FLAME, FORM_FLAME_PICTURE, FORM_DOCUMENT };
+
+struct request {
+    enum form form;
+    struct table_style style;
+    struct budget budget;
+};
+
+static bool read_request(const struct invocation *call, struct request *request, struct error *err)
+{
+    request->form = documents_requested(call)                    ? FORM_DOCUMENT
+                    : documents_format_is(call, "junit", ".xml") ? FORM_JUNIT
+                    : documents_format_is(call, "svg", ".svg")   ? FORM_FLAME
+                    : documents_format_is(call, "png", ".png")   ? FORM_FLAME_PICTURE
+                                                                 : FORM_TABLES;
+    const char *format = call_text(call, "format", "text");
+    if (request->form == FORM_TABLES && !table_format_from_name(format, &request->style.format))
+        return error_set(
+            err, "--format is text, csv, json, markdown, junit, html, pdf, svg or png, not \"%s\"",
+            format);
+    return budget_options_read(call, &request->budget, err) &&
+           (request->form != FORM_TABLES || print_style(call, PEOPLE_LIMIT, &request->style, err));
+}
+
+static bool write_flame(const struct comparison *c, enum form form, FILE *out, struct error *err)
+{
+    const double least_pixels = 0.1, tallest = 16000;
+    const struct flame_svg_style style = {0};
+    const struct metric_comparison *m = diff_leading_metric(c);
+    struct flame *flame = diff_flame(c, m, least_pixels * flame_svg_pixel_share(style));
+    flame->title = arena_printf(&flame->arena, "Change in %s", m->metric);
+    flame->subtitle = diff_verdict_text(c, &flame->arena);
+    bool ok = true;
+    if (form == FORM_FLAME) {
+        flame_write_svg(flame, style, out);
+    } else {
+        struct drawing drawing = flame_lay_out(flame, FLAME_DEFAULT_WIDTH, tallest, true);
+        ok = picture_write(&drawing, PICTURE_PNG, flame->title, out, err);
+        drawing_free(&drawing);
+    }
+    flame_free(flame);
+    return ok;
+}
+
+static bool write_result(const struct invocation *call, const struct request *request,
+                         const struct comparison *c, struct error *err)
+{
+    if (request->form == FORM_DOCUMENT)
+        return documents_save(call, diff_document(c), err);
+    struct output *out = print_open(call, err);
+    bool ok = out != NULL;
+    if (ok && request->form == FORM_JUNIT)
+        diff_write_junit(c, output_stream(out));
+    else if (ok && request->form == FORM_TABLES)
+        ok = diff_write(c, &request->style, output_stream(out), err);
+    else if (ok)
+        ok = write_flame(c, request->form, output_stream(out), err);
+    ok = ok && output_commit(out, err);
+    output_close(out);
+    return ok;
+}
+
+/* A log should tell the verdict even when the result went to a file, or is a bare table. */
+static void remark_on_verdict(const struct invocation *call, const struct request *request,
+                              const struct comparison *c)
+{
+    bool is_csv = request->form == FORM_TABLES && request->style.format == TABLE_CSV;
+    if (strcmp(call_text(call, "output", "-"), "-") == 0 && !is_csv)
+        return;
+    struct arena arena = {0};
+    print_remark(call, "%s", diff_verdict_text(c, &arena));
+    arena_free(&arena);
+    if (!call_has(call, "gate"))
+        VEC_FOR (problem, &c->problems)
+            print_remark(call, "%s", *problem);
+}
+
+static enum exit_status gate(const struct comparison *c, struct error *err)
+{
+    if (!c->problems.len)
+        return c->verdict == VERDICT_REGRESSED ? EXIT_REGRESSION : EXIT_DONE;
+    error_set(err, "the runs are not comparable");
+    VEC_FOR (problem, &c->problems)
+        error_set(err, "%s\n%s", err->cause, *problem);
+    return EXIT_TROUBLE;
+}
+
+static enum exit_status run(const struct invocation *call, struct error *err)
+{
+    struct request request = {0};
+    struct run_set *runs = NULL;
+    struct comparison *c = NULL;
+    enum exit_status status = EXIT_TROUBLE;
+    if (read_request(call, &request, err) && (runs = compared_runs_read(call, err)) &&
+        (c = comparison_new(runs, &request.budget, call_has(call, "shares"), err)) &&
+        write_result(call, &request, c, err)) {
+        remark_on_verdict(call, &request, c);
+        status = call_has(call, "gate") ? gate(c, err) : EXIT_DONE;
+    }
+    comparison_free(c);
+    run_set_free(runs);
+    budget_free(&request.budget);
+    return status;
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .usage = "BASE NEW | BASE... --vs NEW...",
+    .summary = "Compare runs: what changed, how surely, and why.",
+    .description =
+        "Each operand is a run, or picks runs from a database or an archive. Several runs on a "
+        "side "
+        "are repeats: they tell how large the noise is, so that smaller changes show. The host and "
+        "the GPU are both compared, by function and as a whole. A verdict is regressed, improved, "
+        "unchanged or inconclusive.",
+    .examples = "tracelite diff before.json after.json\n"
+                "tracelite diff base-*.data --vs new-*.data --gate\n"
+                "tracelite diff runs.db:commit=1f3a runs.db:commit=9c2e -o diff.html",
+    .options =
+        (const struct option[]){
+            {"vs", NULL, "Stands between the runs of the base and the new ones."},
+            {"gate", NULL, "Exit with 1 on a regression, and 2 if the runs are not comparable."},
+            {"shares", NULL, "Compare each function's share of its run, not its cost."},
+            {"format", "FORMAT",
+             "text, csv, json, markdown, junit; html or pdf for a report; svg or png for a "
+             "differential flame graph. By default as -o's extension says."},
+            {"limit", "N", "Show at most N functions; 0 is all."},
+            {"output", "FILE", "Write there instead of to standard output.", 'o'},
+            PAPER_OPTION,
+            {0},
+        },
+    .groups = {&budget_options, &filter_options, &source_options},
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = run,
+};

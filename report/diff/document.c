@@ -1,0 +1,168 @@
+#include "report/diff/document.h"
+
+#include <math.h>
+
+#include "report/diff/flame.h"
+#include "report/diff/tables.h"
+
+enum { MOST_FINDINGS = 5, MOST_CHARTED = 12, MOST_LISTED = 100, MOST_COSTLIEST = 25 };
+
+#define FLAME_MIN_SHARE 0.0005
+
+static const enum tone tones[N_VERDICTS] = {TONE_BAD, TONE_GOOD, TONE_WARNING, TONE_PLAIN};
+static const enum ink inks[N_VERDICTS] = {INK_WORSE, INK_BETTER, INK_ORANGE, INK_GRAY};
+
+static const char *kept(struct document *d, const char *text)
+{
+    return text ? arena_copy(&d->arena, str_from(text)).ptr : NULL;
+}
+
+static const char *costs_text(struct document *d, const struct change *row)
+{
+    bool is_count = row->unit == UNIT_SAMPLES || row->unit == UNIT_COUNT;
+    return arena_printf(&d->arena, "%s → %s",
+                        unit_format(is_count ? round(row->base) : row->base, row->unit).text,
+                        unit_format(is_count ? round(row->new) : row->new, row->unit).text);
+}
+
+static void add_figures(struct document *d, const struct comparison *c)
+{
+    VEC_FOR (row, &c->totals)
+        VEC_PUSH(&d->figures, (struct key_figure){
+                                  document_heading(&d->arena, row->name),
+                                  kept(d, change_text(row->base, row->new).text),
+                                  arena_printf(&d->arena, "%s, %s", costs_text(d, row),
+                                               verdict_names[row->verdict]),
+                                  row->excuse ? TONE_PLAIN : tones[row->verdict],
+                              });
+}
+
+static void add_findings(struct document *d, const struct comparison *c)
+{
+    VEC_FOR (problem, &c->problems)
+        VEC_PUSH(&d->findings, (struct finding){kept(d, *problem), .tone = TONE_BAD});
+    VEC_FOR (listed, &c->functions) {
+        const struct change *row = *listed;
+        if (c->problems.len || d->findings.len == MOST_FINDINGS || !diff_is_notable(c, row) ||
+            row->excuse)
+            continue;
+        const char *reason = diff_reason_text(row, &d->arena);
+        VEC_PUSH(&d->findings,
+                 (struct finding){
+                     arena_printf(&d->arena, "%s %s",
+                                  catalog_short_name(&c->runs->catalog, row->function, &d->arena),
+                                  change_is_shown(row) ? verdict_names[row->verdict]
+                                                       : "may have changed"),
+                     kept(d, change_text(row->base, row->new).text),
+                     arena_printf(&d->arena, "%s in %s%s%s.", costs_text(d, row), row->metric,
+                                  reason ? "; " : "", reason ? reason : ""),
+                     .tone = tones[row->verdict],
+                 });
+    }
+}
+
+typedef VEC(const struct change *) row_list;
+
+/* The totals, the notable functions, and then the largest others. */
+static row_list charted_rows(const struct comparison *c)
+{
+    const double least_share = 0.02;
+    row_list rows = {0};
+    VEC_FOR (row, &c->totals)
+        if (row->base > 0 && row->new > 0)
+            VEC_PUSH(&rows, row);
+    size_t most = rows.len + MOST_CHARTED;
+    VEC_FOR (row, &c->functions)
+        if (rows.len < most && (*row)->base > 0 && (*row)->new > 0 &&
+            (diff_is_notable(c, *row) || (*row)->share >= least_share))
+            VEC_PUSH(&rows, *row);
+    return rows;
+}
+
+static struct chart *interval_chart(const row_list *rows)
+{
+    struct chart *chart = chart_new("Changes and their intervals");
+    chart->caption = "Red regressed, blue improved, orange is inconclusive and gray unchanged.";
+    chart->x = (struct chart_axis){"Change", UNIT_PERCENT, .is_change = true};
+    struct chart_series *series = chart_add_series(chart, NULL, SERIES_RANGES, INK_GRAY);
+    VEC_FOR (listed, rows) {
+        const struct change *row = *listed;
+        chart_add_point(series, (struct chart_point){100 * change_amount(row) / row->base,
+                                                     chart_add_name(chart, &chart->y, row->name),
+                                                     100 * row->low, 100 * row->high,
+                                                     .ink = inks[row->verdict]});
+    }
+    VEC_PUSH(&chart->rules, (struct chart_rule){.at = 0, .ink = INK_MUTED});
+    return chart;
+}
+
+static struct chart *distribution_chart(const struct comparison *c, const row_list *rows)
+{
+    struct chart *chart = chart_new("Each run, side by side");
+    chart->caption = "A dot is a run's cost, against the mean of the base.";
+    chart->x = (struct chart_axis){"Difference from the base", UNIT_PERCENT, .is_change = true};
+    struct chart_series *base = chart_add_series(chart, "Base", SERIES_DOTS, INK_GRAY);
+    struct chart_series *new = chart_add_series(chart, "New", SERIES_DOTS, INK_PURPLE);
+    VEC_FOR (listed, rows) {
+        const struct change *row = *listed;
+        double y = chart_add_name(chart, &chart->y, row->name);
+        for (size_t run = 0; run < run_set_count(c->runs); run++)
+            chart_add_point(run < c->layout.n_base ? base : new,
+                            (struct chart_point){100 * (row->values[run] / row->base - 1), y});
+    }
+    return chart;
+}
+
+static void add_changes(struct document *d, const struct comparison *c, const row_list *rows)
+{
+    size_t left_out;
+    document_begin_section(d, "changes", "What changed");
+    struct block *chart = document_add_chart(d, interval_chart(rows));
+    if (chart)
+        chart->overview = true;
+    document_add_table(d, "The whole run", NULL, diff_totals_table(c));
+    struct table *notable = diff_notable_table(c, MOST_LISTED, &left_out);
+    document_add_table(d, "Functions that changed, or may have",
+                       diff_rest_text(c, left_out, &d->arena), notable);
+    document_add_table(d, "The costliest functions", "By their own cost, callees excluded.",
+                       diff_costliest_table(c, MOST_COSTLIEST));
+}
+
+static void add_flames(struct document *d, const struct comparison *c)
+{
+    document_begin_section(d, "flames", "Flame graph");
+    const struct metric_comparison *first = diff_leading_metric(c);
+    const struct metric_comparison *order[] = {first, &c->metrics[!first->place]};
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (order[i]->metric)
+            document_add_flame(d, document_heading(&d->arena, str_from(order[i]->metric)),
+                               "Red grew and blue shrank; changes within the noise have no color.",
+                               diff_flame(c, order[i], FLAME_MIN_SHARE));
+}
+
+struct document *diff_document(const struct comparison *c)
+{
+    struct document *d = document_new();
+    d->title = "Comparison";
+    d->subtitle = diff_subject_text(c, &d->arena);
+    d->verdict = diff_verdict_text(c, &d->arena);
+    d->verdict_tone = tones[c->verdict];
+    add_figures(d, c);
+    add_findings(d, c);
+    VEC_FOR (explanation, &c->explanations)
+        VEC_PUSH(&d->notes, kept(d, *explanation));
+    VEC_FOR (difference, &c->differences)
+        VEC_PUSH(&d->notes, arena_printf(&d->arena, "Also differs: %s", *difference));
+
+    row_list rows = charted_rows(c);
+    add_changes(d, c, &rows);
+    add_flames(d, c);
+    document_begin_section(d, "distributions", "Distributions");
+    document_add_chart(d, distribution_chart(c, &rows));
+    VEC_FREE(&rows);
+    document_begin_section(d, "method", "How sure this is");
+    VEC_FOR (sentence, &c->method)
+        document_add_paragraph(d, kept(d, *sentence));
+    document_finish(d);
+    return d;
+}

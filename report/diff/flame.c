@@ -1,0 +1,107 @@
+#include "report/diff/flame.h"
+
+#include <math.h>
+
+struct branch {
+    uint32_t path, parent;
+    struct str name;
+};
+
+/* A path with all that lies under it. */
+struct subtree {
+    struct cost_pair cost;
+    double certain; /* the part of its change that is in functions that changed */
+    size_t first_branch, n_branches;
+};
+
+const struct metric_comparison *diff_leading_metric(const struct comparison *c)
+{
+    const struct metric_comparison *host = &c->metrics[PLACE_HOST];
+    const struct change *first = c->functions.len ? c->functions.items[0] : NULL;
+    bool on_device = first && change_is_shown(first) && first->metric != host->metric;
+    return !host->metric || on_device ? &c->metrics[PLACE_DEVICE] : host;
+}
+
+static struct subtree *sum_subtrees(const struct stack_tree *tree,
+                                    const struct metric_comparison *m)
+{
+    uint32_t size = stack_tree_size(tree);
+    struct subtree *sums = NEW_ARRAY(struct subtree, size);
+    bool *in_changed_caller = NEW_ARRAY(bool, size);
+    for (uint32_t path = 1; path < size; path++) {
+        const struct stack_node *node = &tree->nodes.items[path];
+        const struct change *row = &m->rows[node->frame];
+        bool changed = node->frame && (change_is_shown(row) || row->excuse == EXCUSE_MOVED);
+        in_changed_caller[path] = in_changed_caller[node->parent] || (changed && row->with_callees);
+        sums[path].cost = m->paths[path];
+        if (changed || in_changed_caller[path] || m->is_broad)
+            sums[path].certain = m->paths[path].new - m->paths[path].base;
+    }
+    for (uint32_t path = size; path-- > 1;) {
+        struct subtree *parent = &sums[tree->nodes.items[path].parent];
+        parent->cost.base += sums[path].cost.base;
+        parent->cost.new += sums[path].cost.new;
+        parent->certain += sums[path].certain;
+    }
+    free(in_changed_caller);
+    return sums;
+}
+
+static int compare_branches(const void *left, const void *right)
+{
+    const struct branch *a = left, *b = right;
+    int order =
+        a->parent != b->parent ? COMPARE(a->parent, b->parent) : str_compare(a->name, b->name);
+    return order ? order : COMPARE(a->path, b->path);
+}
+
+static void add_frame(struct flame *flame, const struct comparison *c, uint32_t path,
+                      const struct subtree *sum)
+{
+    struct stack_node node = path ? c->runs->paths.nodes.items[path] : (struct stack_node){0};
+    const struct catalog_entry *entry = &c->runs->catalog.entries.items[node.frame];
+    double change = sum->cost.new - sum->cost.base;
+    flame_add(flame,
+              (struct flame_frame){entry->name, entry->module, entry->kind, .depth = node.depth,
+                                   .total = sum->cost.new, .before = sum->cost.base,
+                                   .within_noise = sum->certain *change <= 0 ||
+                                                   fabs(sum->certain) < fabs(change) / 3});
+}
+
+struct flame *diff_flame(const struct comparison *c, const struct metric_comparison *m,
+                         double min_share)
+{
+    const struct stack_tree *tree = &c->runs->paths;
+    struct subtree *sums = sum_subtrees(tree, m);
+    double least = min_share * fmax(sums[0].cost.base, sums[0].cost.new);
+    VEC(struct branch) branches = {0};
+    for (uint32_t path = 1; path < stack_tree_size(tree); path++) {
+        const struct stack_node *node = &tree->nodes.items[path];
+        if (fmax(sums[path].cost.base, sums[path].cost.new) > least)
+            VEC_PUSH(&branches, (struct branch){path, node->parent,
+                                                c->runs->catalog.entries.items[node->frame].name});
+    }
+    VEC_SORT(&branches, compare_branches);
+    for (size_t i = branches.len; i-- > 0;) {
+        sums[branches.items[i].parent].first_branch = i;
+        sums[branches.items[i].parent].n_branches++;
+    }
+
+    struct flame *flame = flame_new(m->unit);
+    flame->differential = true;
+    flame->estimated = m->profile->estimated;
+    flame_name_counts(flame, m->metric);
+    VEC(uint32_t) pending = {0};
+    VEC_PUSH(&pending, 0);
+    while (pending.len) {
+        uint32_t path = pending.items[--pending.len];
+        add_frame(flame, c, path, &sums[path]);
+        for (size_t i = sums[path].n_branches; i-- > 0;)
+            VEC_PUSH(&pending, branches.items[sums[path].first_branch + i].path);
+    }
+    flame_finish(flame);
+    VEC_FREE(&pending);
+    VEC_FREE(&branches);
+    free(sums);
+    return flame;
+}

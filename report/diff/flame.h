@@ -1,0 +1,11 @@
+/* The differential flame graph of a comparison. */
+#pragma once
+
+#include "analyze/diff/comparison.h"
+#include "report/flame/flame.h"
+
+/* The metric that has the first of the listed functions: the one to show if only one is. */
+const struct metric_comparison *diff_leading_metric(const struct comparison *c);
+/* Only the stacks of functions that changed get a color. */
+struct flame *diff_flame(const struct comparison *c, const struct metric_comparison *m,
+                         double min_share);
