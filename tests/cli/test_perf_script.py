@@ -165,3 +165,16 @@ def test_the_example_recording():
     # perf report gives Random::Random 51.01% of 3,160 samples.
     top = rows("hotspots", ROOT / "examples/spheres.perf.txt.gz")[0]
     assert (top["function"], round(top["self_pct"], 2)) == ("Random::Random", 51.01)
+
+
+@pytest.mark.parametrize(
+    "fields", ["ilen: 3 insn: 4d 85 f6", "ABI:2    AX:0x1", "0x1010/0x2020/P/-/-/0"]
+)
+def test_fields_after_the_module_are_no_part_of_the_name(tmp_path, fields):
+    line = f"app 4 1.5:          7 cycles:              1010 leaf+0x1 (/opt/app) {fields}\n"
+    assert hotspots(write(tmp_path / "perf.txt", line)) == {"leaf": (7, 7)}
+
+
+def test_source_code_between_samples_is_no_damage(tmp_path):
+    text = "app 4 1.5:          7 cycles:              1010 leaf+0x1 (/opt/app)\n|8     i++;\n"
+    assert notes(write(tmp_path / "perf.txt", text)) == {"skipped": 1}

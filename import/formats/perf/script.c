@@ -234,6 +234,8 @@ static void read_other_line(struct reader *r, const struct record *record)
         read_fact(r, text);
     } else if (!text.len || read_loss(r, text)) {
         return;
+    } else if (r->has_samples && text.len > 1 && text.ptr[0] == '|' && char_is_digit(text.ptr[1])) {
+        builder_note(r->b, NOTE_SKIPPED, at, "lines of source code were left out");
     } else if (str_starts(text, "PERF_RECORD_")) {
         builder_note(r->b, NOTE_SKIPPED, at, "records other than samples were left out");
     } else {

@@ -1,5 +1,7 @@
 #include "import/formats/perf/script_line.h"
 
+#include "base/memory.h"
+
 /* perf right-aligns these numbers, which tells them from an id or a number in a payload. */
 enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16 };
 
@@ -193,6 +195,14 @@ static bool cut_module(struct str *text, struct str *module)
     return false;
 }
 
+/* -F may add fields after the module of a frame on the header's line: insn, iregs, brstack. */
+static struct str without_later_fields(struct str text)
+{
+    size_t module = MIN(str_find(text, " (/"), str_find(text, " (["));
+    size_t len = str_find(str_skip(text, module), ") ");
+    return len == STR_NOT_FOUND ? text : str_take(text, module + len + 1);
+}
+
 static struct str without_offset(struct str text)
 {
     struct str before, offset;
@@ -213,6 +223,8 @@ bool script_parse_frame(struct str line, struct script_frame *frame)
     if (!number_parse_hex(str_next_word(&line), &frame->address))
         return false;
     struct str name = str_trim(line), module = {0};
+    if (!str_ends(name, ")"))
+        name = without_later_fields(name);
     frame->has_module = cut_module(&name, &module);
     frame->inlined = str_is(module, "inlined");
     if (!frame->inlined)
