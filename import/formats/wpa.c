@@ -2,8 +2,8 @@
  * Its columns are whatever was on screen; Weight and one of Stack or Function are needed.
  *
  * Weight is milliseconds, TimeStamp seconds from the start of the trace. A stack is either whole
- * in its cell, [Root]/module!function/..., or a row of a tree whose weights include the callees
- * (built from descriptions; no sample). Rows that only head a group repeat its weight, and are
+ * in its cell, [Root]/module!function/..., or a row of a tree whose weights include the callees.
+ * Rows that only head a group repeat its weight, and are
  * left out. */
 #include "base/intern.h"
 #include "import/readers/delimited.h"
@@ -94,14 +94,19 @@ static struct stack_id whole_stack(struct samples *samples, struct str text)
     return samples->stacks.items[id - 1];
 }
 
-/* "|- " begins a branch, a level for each bar. A row without it is the only callee of the last. */
+/* "|- " begins a branch, a level for each bar. A row without it is the only callee of the last.
+ * A copied part of a tree has no [Root]. */
 static void add_tree_row(struct samples *samples, struct str text, const struct sample *sample)
 {
     enum { ROWS_IN_BRANCH = BUILDER_MAX_STACK_DEPTH };
     struct indented_tree *tree = &samples->tree;
     struct frame_id frame = {0};
     size_t bars = 0;
-    if (str_is(text, "[Root]")) {
+    bool is_root = str_is(text, "[Root]");
+    /* What the callees leave of a row's weight is its own anyway. */
+    if (tree->path.len && str_ends(text, "<itself>"))
+        return;
+    if (is_root || !tree->path.len) {
         indented_tree_close(tree, samples->b);
         tree->model = (struct sample){.track = sample->track, .metric = sample->metric};
     }
@@ -109,8 +114,9 @@ static void add_tree_row(struct samples *samples, struct str text, const struct 
         text = str_trim_start(text);
     bool branches = str_cut_prefix(&text, "-");
     size_t depth = 0;
-    if (tree->path.len) {
-        depth = branches ? MAX(bars, 1) * ROWS_IN_BRANCH : VEC_LAST(&tree->path).depth + 1;
+    if (!is_root) {
+        depth = branches || !tree->path.len ? MAX(bars, 1) * ROWS_IN_BRANCH
+                                            : VEC_LAST(&tree->path).depth + 1;
         frame = windows_frame(samples->b, str_trim_start(text), STR(""));
     }
     indented_tree_add(tree, samples->b, depth, frame);
@@ -132,7 +138,8 @@ static void read_row(void *context, struct delimited *table)
         delimited_reject(table, "a negative weight");
     } else if (!stack.len && (in_tree || (!code.len && !sample.ts_ns.known))) {
         delimited_note(table, NOTE_SKIPPED, "rows that repeat the weight of a group were left out");
-    } else if ((str_is(stack, "[Root]") && !sample.ts_ns.known) || (in_tree && !lacks_stack)) {
+    } else if ((str_is(stack, "[Root]") && !sample.ts_ns.known) || (in_tree && !lacks_stack) ||
+               str_starts(stack, "|")) {
         add_tree_row(samples, stack, &sample);
     } else {
         if (!lacks_stack)

@@ -142,3 +142,15 @@ def test_wpa_tree_with_local_numbers():
         "main;load;lib.dll": 600 * MS,
         "main;draw": 10 * MS,
     }
+
+
+def test_wpa_part_of_a_tree_with_a_row_for_self_time(tmp_path):
+    text = (
+        "Line #\tStack\tWeight (in view) (ms)\n"
+        "6\t  |    |- app.exe!load\t10\n"
+        "7\t  |    |    |- app.exe!parse\t6\n"
+        "8\t  |    |    |- app.exe!load<itself>\t4\n"
+        "9\t  |    |- app.exe!draw\t2\n"
+    )
+    found = stacks(write(tmp_path / "part.txt", text))
+    assert found == {"load": 4 * MS, "load;parse": 6 * MS, "draw": 2 * MS}
