@@ -1,4 +1,5 @@
-/* gprof's report: `gcc -pg`, run, `gprof [-b] PROGRAM gmon.out`; seen from binutils 2.40.
+/* gprof's report: `gcc -pg`, run, `gprof [-b] PROGRAM gmon.out`; seen from binutils 2.40, and in
+ * the traditional layout of BSD, macOS, AIX and `gprof -T`.
  *
  * The call graph is read, or the flat profile where there is none. Times are seconds, rounded to
  * hundredths, and gprof shares a function's time among its callers by the number of their calls.
@@ -44,14 +45,14 @@ static enum section section_of(struct str line)
 {
     if (str_starts(line, "time") && str_contains(line, " seconds ") && str_ends(line, " name"))
         return SECTION_FLAT;
-    return str_starts(line, "index") && str_contains(line, " children ") && str_ends(line, " name")
-               ? SECTION_GRAPH
-               : SECTION_OTHER;
+    bool has_callees = str_contains(line, " children ") || str_contains(line, " descend");
+    return str_starts(line, "index") && has_callees && str_contains(line, " name") ? SECTION_GRAPH
+                                                                                   : SECTION_OTHER;
 }
 
 static enum match probe(struct str head)
 {
-    for (int i = 0; i < 30 && head.len; i++)
+    for (int i = 0; i < 200 && head.len; i++)
         if (section_of(str_trim(str_next_line(&head))))
             return MATCH_SURE;
     return MATCH_NO;
@@ -146,7 +147,7 @@ static bool read_line(struct gprof *p, struct str line)
         p->is_within_entry = true;
         /* Each callee lists its callers itself, but a caller may have no entry. */
         return p->lists_callees || read_caller(p, row);
-    } else if (line.len && !str_is(line, "<spontaneous>")) {
+    } else if (line.len && !str_is(line, "<spontaneous>") && !str_starts(line, "called/total")) {
         p->section = SECTION_OTHER;
     }
     return true;

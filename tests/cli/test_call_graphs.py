@@ -202,9 +202,10 @@ def test_gprofs_flat_profile_alone(tmp_path):
     assert calls(path) == {"main": None, "fib(int, long)": 2, "even": 5, "odd": 4}
 
 
-def test_a_fresh_gprof_report_with_its_explanations(tmp_path):
+@pytest.mark.parametrize("options", [[], ["--traditional"]])
+def test_a_fresh_gprof_report_with_its_explanations(tmp_path, options):
     tool("gcc", "-pg", write(tmp_path / "app.c", PROGRAM), "-o", tmp_path / "app")
     tool(str(tmp_path / "app"), cwd=tmp_path)
-    report = write(tmp_path / "report", tool("gprof", "app", cwd=tmp_path))
+    report = write(tmp_path / "report", tool("gprof", *options, "app", cwd=tmp_path))
     assert PROGRAM_CALLS.items() <= calls(report).items()
     assert "malformed" not in notes(report)
