@@ -270,6 +270,12 @@ def test_samples_beside_the_events():
     assert notes(path) == {"unresolved": 1}
 
 
+def test_named_samples_are_a_metric_each(tmp_path):
+    samples = [dict(name="cycles", weight=900, sf=1), dict(name="faults", weight=2, sf=1)]
+    path = trace(tmp_path, dict(traceEvents=[], samples=samples, stackFrames={1: {"name": "f"}}))
+    assert hotspots(path, "--metric", "faults") == {"f": (2, 2)}
+
+
 def test_thread_time_is_noted(tmp_path):
     events = [{**event("a", 0, 5), "tts": 1, "tdur": 2}, event("b", 5, 5)]
     assert notes(trace(tmp_path, events)) == {"skipped": 1}

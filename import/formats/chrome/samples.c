@@ -4,6 +4,7 @@
 
 struct chrome_sample {
     struct track_id track;
+    struct metric_id metric;
     uint32_t node; /* 0 without a stack */
     struct maybe ts_ns;
     int64_t weight;
@@ -21,10 +22,18 @@ static void keep_text(struct json *j, struct buffer *into)
     buffer_add(into, json_text(j));
 }
 
+/* A sample that is named after a hardware event weighs that event's period. */
+static struct metric_id metric_named(struct builder *b, struct str name)
+{
+    return builder_metric(b, &(struct metric){.name = name.len ? name : STR("samples"),
+                                              .unit = name.len ? UNIT_COUNT : UNIT_SAMPLES,
+                                              .preferred = true});
+}
+
 static void read_sample(struct chrome_samples *samples, struct builder *b, struct json *j)
 {
     struct chrome_sample sample = {.weight = 1};
-    struct buffer pid = {0}, tid = {0};
+    struct buffer pid = {0}, tid = {0}, name = {0};
     for (struct str key; json_member(j, &key);) {
         if (str_is(key, "sf"))
             sample.node = node_named(samples, json_text(j));
@@ -32,15 +41,19 @@ static void read_sample(struct chrome_samples *samples, struct builder *b, struc
             sample.ts_ns = json_maybe(j, 3);
         else if (str_is(key, "weight"))
             sample.weight = json_integer_or(j, 1);
+        else if (str_is(key, "name"))
+            keep_text(j, &name);
         else if (str_is(key, "pid") || str_is(key, "tid"))
             keep_text(j, str_is(key, "pid") ? &pid : &tid);
     }
     struct chrome_shape row = {.pid = buffer_str(&pid), .tid = buffer_str(&tid)};
     sample.track = chrome_row_track(b, &row, TRACK_THREAD);
+    sample.metric = metric_named(b, buffer_str(&name));
     if (!j->fault)
         VEC_PUSH(&samples->all, sample);
     buffer_free(&pid);
     buffer_free(&tid);
+    buffer_free(&name);
 }
 
 void chrome_samples_read(struct chrome_samples *samples, struct builder *b, struct json *j)
@@ -82,12 +95,10 @@ void chrome_samples_read_frames(struct chrome_samples *samples, struct builder *
 
 void chrome_samples_finish(struct chrome_samples *samples, struct builder *b)
 {
-    struct metric metric = {.name = STR("samples"), .unit = UNIT_SAMPLES, .preferred = true};
-    struct metric_id id = samples->all.len ? builder_metric(b, &metric) : (struct metric_id){0};
     VEC_FOR (read, &samples->all) {
         struct sample sample = {.track = read->track,
                                 .ts_ns = read->ts_ns,
-                                .metric = id,
+                                .metric = read->metric,
                                 .value = read->weight,
                                 .count = 1};
         if (read->node && samples->tree.nodes.items[read->node - 1].frame.v)
