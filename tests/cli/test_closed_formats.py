@@ -25,6 +25,10 @@ NOISE = bytes(range(200, 256))
         ("renamed", b"\x12\xdc\0\0", "Intel's classic compilers"),
         ("renamed", b"\x81rforpl\xff", "llvm-profdata merge --text -o out.proftext renamed"),
         ("renamed", b"\xfflprofi\x81", "llvm-profdata merge --text"),
+        ("renamed", b"SIMPLEPERF\1\0", "report_sample.py"),
+        ("renamed", b"v8-version,11,3\n", "node --cpu-prof"),
+        ("renamed", b"# To display the perf.data header info, please\n", "perf.data itself"),
+        ("renamed", b"Weight\tSelf Weight\t\tSymbol Name\n", "xctrace export"),
         ("renamed", b"gmon\1\0\0\0", "gprof -b PROGRAM renamed"),
     ],
 )

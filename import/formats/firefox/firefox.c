@@ -1,5 +1,5 @@
 /* The Firefox Profiler's JSON, processed (also `samply record --save-only`) or raw as Gecko writes
- * it. Seen: processed versions 41, 55 and 58, and raw version 12; the later moves of tables and
+ * it. Seen: processed versions 7 to 58, and raw versions 3 to 13; the later moves of tables and
  * columns, up to version 70, follow the format's change log.
  *
  * Times are milliseconds since meta.startTime, on the epoch's clock. A frame without symbols keeps
