@@ -31,6 +31,8 @@ struct importer {
     /* In place of probe(), for a format that its start does not tell, such as an SQLite file's.
      * It may peek further or use input_as_file(), but consumes nothing. */
     enum match (*probe_input)(struct input *in);
+    /* Its tables in text, if it has any: a header that lacks one of their columns is explained. */
+    const struct delimited_format *tables;
     /* False, with `err` set, only if nothing sensible can be read. Anything less is a note. */
     bool (*read)(struct input *in, struct builder *b, const struct import_options *options,
                  struct error *err);

@@ -1,6 +1,7 @@
 #include "import/registry.h"
 
 #include "base/text.h"
+#include "import/readers/delimited.h"
 #include "store/database.h"
 
 const struct importer *const importers[] = {
@@ -30,6 +31,20 @@ static struct str head_of(struct input *in)
     return str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES);
 }
 
+static bool explain_missing_column(struct input *in, struct error *err)
+{
+    struct delimited_near_miss miss = {0};
+    const char *name = NULL;
+    for (const struct importer *const *format = importers; *format; format++) {
+        size_t n_known = miss.n_known;
+        if ((*format)->tables)
+            delimited_seek_near_miss(head_of(in), (*format)->tables, &miss);
+        if (miss.n_known > n_known)
+            name = (*format)->name;
+    }
+    return !name || delimited_explain(&miss, input_path(in), name, err);
+}
+
 static bool explain_unknown(struct input *in, struct error *err)
 {
     struct str head = str_trim_start(head_of(in));
@@ -43,6 +58,8 @@ static bool explain_unknown(struct input *in, struct error *err)
     if (database_recognize(head))
         return error_in(err, input_path(in),
                         "this is a tracelite database, not a trace: give it alone, as a file");
+    if (!explain_missing_column(in, err))
+        return false;
     struct str start = str_take(str_next_line(&head), 40);
     const char *nul = memchr(start.ptr, '\0', start.len);
     return error_at(err, input_path(in), (struct position){.line = nul ? 0 : 1},

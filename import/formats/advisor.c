@@ -72,5 +72,6 @@ const struct importer advisor_importer = {
     .name = "advisor",
     .summary = "Intel Advisor survey reports, CSV",
     .probe = probe,
+    .tables = &format,
     .read = read_survey,
 };

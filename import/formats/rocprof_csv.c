@@ -240,6 +240,9 @@ static void read_agent(void *context, struct delimited *table)
 
 static const struct delimited_column summary_columns[] = {
     TIMING_TABLE("Name", "TotalDurationNs", "Calls", "ns")};
+/* pmc_kernel_top.csv of rocprof-compute, which was Omniperf. */
+static const struct delimited_column top_kernel_columns[] = {
+    TIMING_TABLE("Kernel_Name", "Sum", "Count", "ns")};
 
 static bool is_domain(struct str name)
 {
@@ -293,6 +296,7 @@ static const struct delimited_layout layouts[] = {
     {DELIMITED_COLUMNS(call_columns), .row = read_call},
     {DELIMITED_COLUMNS(agent_columns), .row = read_agent},
     {DELIMITED_COLUMNS(summary_columns), .row = read_summary},
+    {DELIMITED_COLUMNS(top_kernel_columns), .row = read_summary},
 };
 
 static const struct delimited_format format = {DELIMITED_LAYOUTS(layouts)};
@@ -324,5 +328,6 @@ const struct importer rocprof_csv_importer = {
     .summary = "AMD rocprof and rocprofv3 traces, counters and summaries, CSV",
     .collector = "rocprof",
     .probe = probe,
+    .tables = &format,
     .read = read_results,
 };

@@ -161,5 +161,6 @@ const struct importer visual_studio_importer = {
     .name = "visual-studio",
     .summary = "Visual Studio profiler reports, exported as CSV or copied",
     .probe = probe,
+    .tables = &format,
     .read = read_report,
 };

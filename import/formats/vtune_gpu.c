@@ -8,9 +8,10 @@
 enum { TRANSFER_SIZE = TIMING_COLUMNS, AVERAGE, GLOBAL_SIZE, LOCAL_SIZE, N_COLUMNS };
 
 static const struct delimited_column columns[] = {
-    TIMING_TABLE("Computing Task|Source Computing Task|Computing Task (GPU)|GPU Computing Task",
-                 "Computing Task:Total Time|Total Time",
-                 "Computing Task:Instance Count|Instance Count", "s"),
+    TIMING_COLUMNS_OF(
+        "Computing Task|Source Computing Task|Computing Task (GPU)|GPU Computing Task",
+        "Computing Task:Total Time|Execution Time|Total Time",
+        "Computing Task:Instance Count|Instance Count", COLUMN_OPTIONAL, "s"),
     [TRANSFER_SIZE] = {"Data Transferred:Size|Transfer Size", MEASURE_BYTES, COLUMN_OPTIONAL, "B"},
     [AVERAGE] = {.names = "Computing Task:Average Time|Average Time"},
     [GLOBAL_SIZE] = {.names = "Work Size:Global"},
@@ -53,5 +54,6 @@ const struct importer vtune_gpu_importer = {
     .name = "vtune-gpu",
     .summary = "Intel VTune reports of GPU computing tasks, CSV or text",
     .probe = probe,
+    .tables = &format,
     .read = read_tasks,
 };

@@ -296,6 +296,7 @@ const struct importer vtune_hotspots_importer = {
     .name = "vtune-hotspots",
     .summary = "Intel VTune hotspots and hw-events reports, CSV or text",
     .probe = probe_hotspots,
+    .tables = &format,
     .read = read_report,
 };
 

@@ -1,44 +1,46 @@
 /* Intel VTune's summary: `vtune -report summary`, as text, CSV (seen from 2019 to 2025) or XML.
  *
- * It gives the elapsed time, facts about the machine, the CPU time, and the few top hotspots; the
- * CPU time that those leave goes to [Others]. Ratios and advice are left out. The layout of the
- * XML is not published and no sample was seen: any element that names one of the same entries, in
- * an attribute, is read, with its value from another or from its text. */
+ * It gives the elapsed time, facts about the machine, the CPU time, and the few top hotspots and
+ * tasks; the CPU time that those leave goes to [Others]. Ratios and advice are left out. The layout
+ * of the XML is not published and no sample was seen: any element that names one of the same
+ * entries, in an attribute, is read, with its value from another or from its text. */
 #include "base/buffer.h"
-#include "import/formats/vtune_frame.h"
-#include "import/readers/delimited.h"
+#include "import/formats/vtune_summary_tables.h"
 #include "import/readers/xml.h"
 
 struct summary_report {
+    struct vtune_tables tables;
     struct builder *b;
     struct maybe cpu_time_ns;
-    int64_t listed_ns; /* of the hotspots */
     bool has_entries, is_under_cpu;
-    size_t time_place;       /* in the rows of a table of hotspots within the CSV; 0 outside one */
+    unsigned counts_seen;    /* a bit each */
     struct buffer open_name; /* of the XML element whose text is awaited */
 };
 
-static void add_time(struct summary_report *report, struct stack_id stack, int64_t ns)
+/* A summary of hardware events has no functions: its counts are of the whole run. */
+static void read_count(struct summary_report *report, struct delimited *table, struct str name,
+                       struct str value)
 {
-    struct metric metric = {.name = STR("cpu_time"), .unit = UNIT_NS};
-    builder_sample(report->b, &(struct sample){.metric = builder_metric(report->b, &metric),
-                                               .stack = stack,
-                                               .value = ns});
-}
-
-static struct stack_id stack_of(struct builder *b, struct str function, struct str module)
-{
-    return builder_stack(b, NO_STACK, vtune_frame(b, (struct frame){.name = function}, module));
-}
-
-static void add_hotspot(struct summary_report *report, struct str function, struct str module,
-                        struct maybe ns)
-{
-    if (ns.value <= 0 || ns.value > INT64_MAX - report->listed_ns)
-        return;
-    report->listed_ns += ns.value;
-    add_time(report, stack_of(report->b, function, str_is(module, "N/A") ? STR("") : module),
-             ns.value);
+    static const char *const counts[][2] = {{"Clockticks", "clockticks"},
+                                            {"Instructions Retired", "instructions_retired"},
+                                            {"Loads", "loads"},
+                                            {"Stores", "stores"},
+                                            {"LLC Miss Count", "llc_miss_count"}};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (!str_is_nocase(name, counts[i][0]) || report->counts_seen >> i & 1 ||
+            str_contains(value, "%"))
+            continue;
+        struct metric metric = {.name = str_from(counts[i][1]), .unit = UNIT_COUNT};
+        struct frame whole = {.name = STR("[Others]")};
+        int64_t count = delimited_convert(table, value, MEASURE_NUMBER, STR("")).value;
+        report->counts_seen |= 1U << i;
+        if (count > 0)
+            builder_sample(report->b, &(struct sample){
+                                          .metric = builder_metric(report->b, &metric),
+                                          .stack = builder_stack(report->b, NO_STACK,
+                                                                 builder_frame(report->b, &whole)),
+                                          .value = count});
+    }
 }
 
 static bool is_time_entry(struct str name)
@@ -75,6 +77,7 @@ static void read_entry(struct summary_report *report, struct str name, struct st
 static void read_table_entry(struct summary_report *report, struct delimited *table,
                              struct str name, struct str value)
 {
+    read_count(report, table, name, value);
     read_entry(report, name, value,
                is_time_entry(name) ? delimited_convert(table, value, MEASURE_TIME, STR("s"))
                                    : (struct maybe){0});
@@ -90,20 +93,6 @@ static void read_text_line(void *context, struct delimited *table, struct str li
     read_table_entry(context, table, name, str_trim(line));
 }
 
-enum { FUNCTION, CPU_TIME, MODULE };
-
-static const struct delimited_column hotspot_columns[] = {
-    [FUNCTION] = {"Function", MEASURE_TEXT, COLUMN_IN_ROWS, NULL},
-    [CPU_TIME] = {"CPU Time", MEASURE_TIME, COLUMN_IN_ROWS, "s"},
-    [MODULE] = {.names = "Module"},
-};
-
-static void read_text_hotspot(void *context, struct delimited *table)
-{
-    add_hotspot(context, delimited_text(table, FUNCTION), delimited_text(table, MODULE),
-                delimited_integer(table, CPU_TIME));
-}
-
 enum { ENTRY_NAME, ENTRY_VALUE };
 
 static const struct delimited_column entry_columns[] = {
@@ -112,27 +101,18 @@ static const struct delimited_column entry_columns[] = {
     {"Hierarchy Level", MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},
 };
 
-/* A table within the CSV is a row of headings and then its rows, each behind a level. */
 static void read_csv_row(void *context, struct delimited *table)
 {
     struct summary_report *report = context;
-    struct str name = delimited_text(table, ENTRY_NAME), value = delimited_text(table, ENTRY_VALUE);
-    struct str time = delimited_cell(table, report->time_place);
-    if (report->time_place && time.len && char_is_digit(time.ptr[0])) {
-        add_hotspot(report, name, value, delimited_convert(table, time, MEASURE_TIME, STR("s")));
-        return;
-    }
-    report->time_place = 0;
-    for (size_t place = 3; str_is_nocase(name, "Function") && delimited_cell(table, place).len;
-         place++)
-        if (str_is_nocase(delimited_cell(table, place), "CPU Time"))
-            report->time_place = place;
-    read_table_entry(report, table, name, value);
+    if (!vtune_tables_take_csv_row(&report->tables, table))
+        read_table_entry(report, table, delimited_text(table, ENTRY_NAME),
+                         delimited_text(table, ENTRY_VALUE));
 }
 
 static const struct delimited_layout layouts[] = {
     {DELIMITED_COLUMNS(entry_columns), .row = read_csv_row, .has_longer_rows = true},
-    {DELIMITED_COLUMNS(hotspot_columns), .row = read_text_hotspot},
+    {DELIMITED_COLUMNS(vtune_listing_columns), .row = vtune_tables_read_row,
+     .begin = vtune_tables_begin},
 };
 
 static const struct delimited_format format = {DELIMITED_LAYOUTS(layouts), .remark = read_text_line,
@@ -191,7 +171,9 @@ static enum match probe(struct str head)
     if (!str_contains(head, is_xml ? "\"Elapsed Time\"" : "Elapsed Time: "))
         return MATCH_NO;
     bool is_vtune = str_contains(head, "Collection and Platform Info") ||
-                    str_contains(head, "Paused Time") || str_contains(head, "Top Hotspots");
+                    str_contains(head, "Paused Time") || str_contains(head, "Top Hotspots") ||
+                    str_contains(head, "Hottest GPU Computing Tasks") ||
+                    str_contains(head, "CPI Rate: ");
     return is_vtune ? MATCH_DIALECT : MATCH_NO;
 }
 
@@ -199,14 +181,12 @@ static bool read_summary(struct input *in, struct builder *b, const struct impor
                          struct error *err)
 {
     (void)options;
-    struct summary_report report = {.b = b};
+    struct summary_report report = {.tables.b = b, .b = b};
     bool ok = xml_root_name(input_peek(in, IMPORTER_HEAD_BYTES)).len
                   ? xml_read(in, &(struct xml_handler){start_element, end_element, &report}, err)
                   : delimited_read(in, b, &format, &report, err);
     buffer_free(&report.open_name);
-    if (report.cpu_time_ns.value > report.listed_ns)
-        add_time(&report, stack_of(b, STR("[Others]"), STR("")),
-                 report.cpu_time_ns.value - report.listed_ns);
+    vtune_tables_add_rest(&report.tables, report.cpu_time_ns.value);
     return ok && (report.has_entries || error_in(err, input_path(in),
                                                  "found neither the elapsed time nor the CPU time "
                                                  "of a VTune summary; export it with -format csv"));

@@ -178,5 +178,6 @@ const struct importer wpa_importer = {
     .name = "wpa",
     .summary = "sampled CPU tables of Windows Performance Analyzer and xperf",
     .probe = probe,
+    .tables = &format,
     .read = read_export,
 };

@@ -53,7 +53,10 @@ struct delimited_format {
     /* Optional; called with those lines, and the others outside tables. */
     void (*remark)(void *context, struct delimited *table, struct str line);
     bool may_lack_tables; /* the remarks alone make a file */
-    bool binary_sizes;    /* a KB is 1024 bytes */
+    /* Cells may also be parted by two or more blanks, with no ruler. Only a row's first cell may be
+     * empty, and shorter lines among the rows are remarks. */
+    bool has_gaps;
+    bool binary_sizes; /* a KB is 1024 bytes */
 };
 
 #define DELIMITED_LAYOUTS(array) .layouts = (array), .n_layouts = COUNT_OF(array)
@@ -64,6 +67,20 @@ const struct delimited_layout *delimited_first_layout(struct str head,
 enum match delimited_probe(struct str head, const struct delimited_format *format);
 bool delimited_read(struct input *in, struct builder *b, const struct delimited_format *format,
                     void *context, struct error *err);
+
+/* A header that lacks just one of the columns that a layout needs. A zeroed one is none. */
+struct delimited_near_miss {
+    const char *names; /* of that column */
+    size_t n_known;    /* of the header's columns */
+    int64_t line;
+};
+
+/* Replaces `best` if `head` has such a header with more known columns. */
+void delimited_seek_near_miss(struct str head, const struct delimited_format *format,
+                              struct delimited_near_miss *best);
+/* Sets `err` to say what is missing, and returns false. */
+bool delimited_explain(const struct delimited_near_miss *miss, const char *path, const char *format,
+                       struct error *err);
 
 size_t delimited_width(const struct delimited *table);
 bool delimited_has(const struct delimited *table, size_t column);

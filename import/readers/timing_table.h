@@ -15,10 +15,12 @@ enum {
     TIMING_COLUMNS
 };
 
-#define TIMING_TABLE(name, total, calls, unit)                                 \
+#define TIMING_TABLE(name, total, calls, unit) \
+    TIMING_COLUMNS_OF(name, total, calls, COLUMN_IN_HEADER, unit)
+#define TIMING_COLUMNS_OF(name, total, calls, calls_need, unit)                \
     [TIMING_NAME] = {name, MEASURE_TEXT, COLUMN_IN_ROWS, NULL},                \
     [TIMING_TOTAL] = {total, MEASURE_TIME, COLUMN_IN_ROWS, unit},              \
-    [TIMING_CALLS] = {calls, MEASURE_NUMBER, COLUMN_IN_HEADER, NULL},          \
+    [TIMING_CALLS] = {calls, MEASURE_NUMBER, calls_need, NULL},                \
     [TIMING_MIN] = {"Min|Minimum|MinNs", MEASURE_TIME, COLUMN_OPTIONAL, unit}, \
     [TIMING_MAX] = {"Max|Maximum|MaxNs", MEASURE_TIME, COLUMN_OPTIONAL, unit}, \
     [TIMING_MEDIAN] = {"Med|Median", MEASURE_TIME, COLUMN_OPTIONAL, unit},     \

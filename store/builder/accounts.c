@@ -137,13 +137,15 @@ static void settle_summaries(struct builder *b, struct holdings *holdings)
         enum frame_kind kind = kind_of(b, row.frame.v);
         b->source = entry->source;
         b->capture = b->sources.items[b->source].capture;
-        if (entry->is_repeated || fuller_kinds & kind_bit(kind)) {
+        /* A trace of ranges does not give their time on a device. */
+        const struct metric *metric = &b->metrics.items[row.metric.v].declared;
+        bool is_own = metric->on_device && kind < FRAME_GPU_KERNEL;
+        if (entry->is_repeated || (fuller_kinds & kind_bit(kind) && !is_own)) {
             builder_note(b, NOTE_SKIPPED, (struct position){0}, repeated);
             continue;
         }
         /* The ranges of a trace hold the time of these calls already. */
-        if (fuller_kinds & kind_bit(FRAME_RANGE) &&
-            str_is(b->metrics.items[row.metric.v].declared.name, METRIC_HOST_TIME))
+        if (fuller_kinds & kind_bit(FRAME_RANGE) && str_is(metric->name, METRIC_HOST_TIME))
             row.metric =
                 builder_metric(b, &(struct metric){.name = STR("api_time"), .unit = UNIT_NS});
         tracks_use(b, &row.track);

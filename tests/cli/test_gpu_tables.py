@@ -268,3 +268,119 @@ def test_rocprof_v1_drops_times_that_cannot_be():
     assert ops(path, "name, dur_ns") == [("add", None), ("add", 400)]
     assert notes(path) == {"doubted": 1}
     assert sql(path, "SELECT DISTINCT name FROM kernel_counters") == [("L2CacheHit",)]
+
+
+def test_nvprof_summary_as_text():
+    path = FIXTURES / "nvprof-csv/summary.txt"
+    assert costs(path) == {
+        ("gpu_time", "add(float*, int)"): (3_000_000, 2),
+        ("gpu_time", "Memcpy HtoD"): (1500, 1),
+        ("host_time", "cudaMalloc"): (1_250_000_000, 3),
+        ("host_time", "cudaFree"): (900, 3),
+    }
+    assert notes(path) == {"skipped": 1}
+
+
+def test_nvprof_text_that_lost_its_indentation(tmp_path):
+    lines = (FIXTURES / "nvprof-csv/summary.txt").read_text().splitlines()
+    pasted = write(tmp_path / "pasted", "".join(line.strip() + "\n" for line in lines[3:]))
+    assert costs(pasted) == costs(FIXTURES / "nvprof-csv/summary.txt")
+
+
+def test_nvprof_trace_as_text_has_ranges_launches_and_devices():
+    path = FIXTURES / "nvprof-csv/trace.txt"
+    assert ops(path, "name, device, dur_ns, bytes, grid_y, shared_bytes, launch_ts_ns") == [
+        ("add(float*, int)", 0, 2500, None, 2, 1024, 2000),
+        ("Memcpy DtoH", 1, 4000, 2 << 20, None, None, None),
+    ]
+    assert sql(path, "SELECT name, dur_ns FROM slices WHERE kind = 'range'") == [("work", 29_000)]
+
+
+def test_nvprof_metrics_as_text():
+    found = sql(
+        FIXTURES / "nvprof-csv/metrics.txt", "SELECT kernel, name, value FROM kernel_counters"
+    )
+    assert sorted(found) == [
+        ("add(int)", "achieved_occupancy", 50),
+        ("add(int)", "dram_utilization", 2),
+        ("mul(int)", "gld_efficiency", 12.5),
+    ]
+
+
+def test_nvprof_run_without_kernels_is_empty(tmp_path):
+    path = write(tmp_path / "log", "==7== Profiling result:\nNo kernels were profiled.\n")
+    assert notes(path) == {"empty": 1}
+
+
+def test_ncu_text_new_and_old():
+    path = FIXTURES / "ncu-csv/details.txt"
+    assert ops(path, "name, dur_ns, grid_x, block_y, device") == [
+        ("old(int, int)", 1_250_000, None, None, 0),
+        ("void blur<float, 3>(float *, int)", 31_500, 64, 16, 1),
+    ]
+    assert counters(path, "kernel LIKE '%blur%'")["Elapsed Cycles"] == 30_221
+
+
+def test_ncu_table_among_the_rows_is_no_launch(tmp_path):
+    text = "ID,Process ID,Kernel Name,Metric Name,Metric Unit,Metric Value\n0,7,k,Duration,us,2\n"
+    assert ops(write(tmp_path / "x.csv", text + "1,Some GPU,0\n"), "dur_ns") == [(2000,)]
+
+
+def test_nsys_text_of_2020():
+    path = FIXTURES / "nsys-stats/2020.txt"
+    assert costs(path) == {
+        ("host_time", "cudaMalloc"): (9000, 2),
+        ("gpu_time", "add"): (700, 1),
+        ("gpu_time", "Memcpy HtoD"): (400, 2),
+    }
+    assert sql(path, "SELECT sum(bytes) FROM summary") == [(8192,)]
+
+
+EXECUTIONS = (
+    "API Start (ns),Kernel Start (ns),Kernel Dur (ns),GridXYZ,Kernel Name\n1,5,30,8 1 1,k\n"
+)
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (EXECUTIONS, {("gpu_time", "k"): 30}),
+        ("Count,KAvg (ns),Kernel Name\n4,25.0,k\n", {("gpu_time", "k"): 100}),
+        ("Range,Total Proj Time (ns)\n:fwd,70\n", {("range_projected_time", "fwd"): 70}),
+        (
+            "NVTX Range,Kern Inst,Total Time (ns),Kernel Name\n:fwd,1,5,a\n:fwd,1,6,b\n",
+            {("range_kernel_time", "fwd"): 11},
+        ),
+        ("Name,Orig Start (ns),Orig Duration (ns)\n:fwd,3,9\n", {("host_time", "fwd"): 9}),
+        ('Total Time,Instances,Range\n8,1,"mm, seq = 1"\n', {("range_time", "mm"): 8}),
+        ("Kernel_Name,Count,Sum(ns),Mean(ns)\nk,2,50,25\n", {("gpu_time", "k"): 50}),
+        ("Computing Task\tComputing Task:Total Time\nk\t0.5\n", {("gpu_time", "k"): 500_000_000}),
+    ],
+)
+def test_derived_reports(tmp_path, text, expected):
+    found = costs(write(tmp_path / "report.csv", text))
+    assert {key: total for key, (total, _) in found.items()} == expected
+
+
+def test_nsys_executions_give_way_to_the_gpu_trace(tmp_path):
+    write(tmp_path / "r_cuda_kern_exec_trace.csv", EXECUTIONS)
+    write(tmp_path / "r_cuda_gpu_trace.csv", "Start (ns),Duration (ns),Strm,Name\n5,30,7,k\n")
+    assert ops(tmp_path, "queue, dur_ns") == [(7, 30)]
+
+
+@pytest.mark.parametrize("name", ["gpu-summary.txt", "gpu-summary.csv"])
+def test_vtune_summary_lists_each_gpu_task_once(name):
+    assert {key: total for key, (total, _) in costs(FIXTURES / "vtune" / name).items()} == {
+        ("task_time", "clFinish"): 2_000_000_000,
+        ("gpu_time", "gemm"): 1_500_000_000,
+        ("gpu_time", "scale"): 250_000_000,
+        ("clockticks", "[Others]"): 4_000_000,
+    }
+
+
+def test_a_missing_column_is_named(tmp_path):
+    path = write(
+        tmp_path / "x.csv", "a title\nTime (%),Instances,Min (ns),Max (ns),Name\n9,1,2,2,k\n"
+    )
+    message = run("hotspots", path, status=2).stderr
+    assert "x.csv:2" in message and 'no column "Total Time"' in message

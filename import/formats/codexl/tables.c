@@ -200,5 +200,6 @@ const struct importer codexl_tables_importer = {
     .summary = "AMD CodeXL and Radeon Compute Profiler counters (.csv) and occupancy",
     .collector = "codexl",
     .probe = probe,
+    .tables = &format,
     .read = read_table,
 };

@@ -1,9 +1,10 @@
 /* NVIDIA Nsight Compute's CSV (2020 to 2025): `ncu --csv`, with `--page details` or `raw` or
- * `--print-summary per-kernel`, and the GUI's export, which has a column a launch.
+ * `--print-summary per-kernel`, and the GUI's export, which has a column a launch. text.c reads
+ * the same pages as text.
  *
  * Each launch is replayed alone, so it has a duration but no start. The rules' advice and metrics
  * whose values are text are left out. */
-#include "import/formats/ncu/launches.h"
+#include "import/formats/ncu/text.h"
 #include "import/readers/launch_shape.h"
 
 enum {
@@ -87,6 +88,12 @@ static struct ncu_launch *launch_of_row(struct ncu_launches *launches, struct de
 
 static void read_metric_row(void *context, struct delimited *table)
 {
+    /* --print-details all puts short tables, such as the NUMA affinity's, among the rows. */
+    if (!delimited_text(table, METRIC_NAME).len &&
+        !number_parse_integer(delimited_text(table, PROCESS), &(int64_t){0})) {
+        delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
+        return;
+    }
     struct ncu_launch *launch = launch_of_row(context, table);
     struct str name = delimited_text(table, METRIC_NAME), unit = delimited_text(table, METRIC_UNIT);
     if (!name.len) {
@@ -161,24 +168,27 @@ static const struct delimited_format *format_of(struct str head)
 
 static enum match probe(struct str head)
 {
-    return format_of(head) ? MATCH_SURE : MATCH_NO;
+    return format_of(head) || ncu_is_text(head) ? MATCH_SURE : MATCH_NO;
 }
 
 static bool read_metrics(struct input *in, struct builder *b, const struct import_options *options,
                          struct error *err)
 {
     (void)options;
-    const struct delimited_format *format =
-        format_of(str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES));
+    struct str head = str_take(input_peek(in, IMPORTER_HEAD_BYTES), IMPORTER_HEAD_BYTES);
+    const struct delimited_format *format = format_of(head);
     struct ncu_launches launches = {.b = b};
-    bool ok = delimited_read(in, b, format ? format : &by_rows, &launches, err);
+    bool ok = !format && ncu_is_text(head)
+                  ? ncu_read_text(in, &launches, err)
+                  : delimited_read(in, b, format ? format : &by_rows, &launches, err);
     ncu_launches_close(&launches);
     return ok;
 }
 
 const struct importer ncu_csv_importer = {
     .name = "ncu-csv",
-    .summary = "NVIDIA Nsight Compute metrics, CSV",
+    .summary = "NVIDIA Nsight Compute metrics, CSV or text",
     .probe = probe,
+    .tables = &by_rows,
     .read = read_metrics,
 };

@@ -1,6 +1,7 @@
 #include "import/formats/nvidia_csv/trace.h"
 
 #include "import/readers/gpu_names.h"
+#include "import/readers/launch_shape.h"
 #include "import/readers/named_devices.h"
 
 static bool read_duration(struct delimited *table, struct maybe *dur_ns)
@@ -17,11 +18,24 @@ static void read_launch(struct delimited *table, struct gpu_detail *detail)
         detail->grid[axis] = delimited_integer(table, TRACE_GRID + axis).value;
         detail->block[axis] = delimited_integer(table, TRACE_BLOCK + axis).value;
     }
+    if (delimited_has(table, TRACE_GRID_TEXT)) {
+        launch_shape_parse(delimited_text(table, TRACE_GRID_TEXT), detail->grid);
+        launch_shape_parse(delimited_text(table, TRACE_BLOCK_TEXT), detail->block);
+    }
     detail->registers = delimited_integer(table, TRACE_REGISTERS);
     struct maybe shared = delimited_integer(table, TRACE_STATIC_SHARED);
     shared.known &= !__builtin_add_overflow(
         shared.value, delimited_integer(table, TRACE_DYNAMIC_SHARED).value, &shared.value);
     detail->shared_bytes = shared;
+}
+
+/* nvprof's text cuts a long name before its number; only their contexts then tell devices apart. */
+static int64_t device_of_row(struct builder *b, struct delimited *table, struct intern *devices)
+{
+    struct str label = delimited_text(table, TRACE_DEVICE);
+    return delimited_has(table, TRACE_GRID_TEXT) && !str_ends(label, ")")
+               ? named_device_number(devices, b, delimited_text(table, TRACE_CONTEXT), label)
+               : named_device_from_label(devices, b, label);
 }
 
 void trace_add_gpu_row(struct builder *b, struct delimited *table, struct intern *devices,
@@ -39,9 +53,8 @@ void trace_add_gpu_row(struct builder *b, struct delimited *table, struct intern
         detail.source_memory = gpu_memory_kind(delimited_text(table, TRACE_SOURCE_MEMORY));
         detail.target_memory = gpu_memory_kind(delimited_text(table, TRACE_TARGET_MEMORY));
     }
-    op.queue =
-        builder_queue(b, named_device_from_label(devices, b, delimited_text(table, TRACE_DEVICE)),
-                      delimited_integer(table, TRACE_STREAM).value);
+    op.queue = builder_queue(b, device_of_row(b, table, devices),
+                             delimited_integer(table, TRACE_STREAM).value);
     op.frame = builder_frame(b, &frame);
     op.detail = builder_gpu_detail(b, &detail);
     builder_gpu_op(b, &op);

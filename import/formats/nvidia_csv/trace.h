@@ -22,6 +22,9 @@ enum {
     TRACE_BYTES,
     TRACE_SOURCE_MEMORY,
     TRACE_TARGET_MEMORY,
+    TRACE_CONTEXT,
+    TRACE_GRID_TEXT,
+    TRACE_BLOCK_TEXT,
 };
 
 #define TRACE_NUMBER(spellings)                         \
@@ -43,12 +46,16 @@ enum {
         [TRACE_DEVICE] = {.names = "Device"}, TRACE_NUMBER("GrdX|Grid X"),                      \
         TRACE_NUMBER("GrdY|Grid Y"), TRACE_NUMBER("GrdZ|Grid Z"), TRACE_NUMBER("BlkX|Block X"), \
         TRACE_NUMBER("BlkY|Block Y"), TRACE_NUMBER("BlkZ|Block Z"),                             \
-        [TRACE_REGISTERS] = TRACE_NUMBER("Reg/Trd|Registers Per Thread"),                       \
-        [TRACE_STATIC_SHARED] = {"StcSMem|Static SMem", MEASURE_BYTES, COLUMN_OPTIONAL, "B"},   \
-        [TRACE_DYNAMIC_SHARED] = {"DymSMem|Dynamic SMem", MEASURE_BYTES, COLUMN_OPTIONAL, "B"}, \
+        [TRACE_REGISTERS] = TRACE_NUMBER("Reg/Trd|Registers Per Thread|Regs"),                  \
+        [TRACE_STATIC_SHARED] = {"StcSMem|Static SMem|SSMem", MEASURE_BYTES, COLUMN_OPTIONAL,   \
+                                 "B"},                                                          \
+        [TRACE_DYNAMIC_SHARED] = {"DymSMem|Dynamic SMem|DSMem", MEASURE_BYTES, COLUMN_OPTIONAL, \
+                                  "B"},                                                         \
         [TRACE_BYTES] = {"Bytes|Size", MEASURE_BYTES, COLUMN_OPTIONAL, "B"},                    \
         [TRACE_SOURCE_MEMORY] = {.names = "SrcMemKd|SrcMemType"},                               \
-        [TRACE_TARGET_MEMORY] = {.names = "DstMemKd|DstMemType"}
+        [TRACE_TARGET_MEMORY] = {.names = "DstMemKd|DstMemType"},                               \
+        [TRACE_CONTEXT] = {.names = "Context"}, [TRACE_GRID_TEXT] = {.names = "Grid Size"},     \
+        [TRACE_BLOCK_TEXT] = {.names = "Block Size"}
 
 /* Add the current row, under the name and correlation that the caller made of it. */
 void trace_add_gpu_row(struct builder *b, struct delimited *table, struct intern *devices,

@@ -1,5 +1,5 @@
-/* rocprof v1: the results.db of `rocprof --hip-trace ./app`, built from the source of its
- * tblextr.py with no real sample. Times are nanoseconds since boot. Counter columns are left to
+/* rocprof v1: the results.db of `rocprof --hip-trace ./app`.
+ * Times are nanoseconds since boot. Counter columns are left to
  * the results.csv beside it. */
 #include "base/id_map.h"
 #include "base/memory.h"

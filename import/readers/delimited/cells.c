@@ -106,6 +106,23 @@ static void split_fixed(struct cells *cells, struct str line, const struct cell_
     }
 }
 
+/* The last cell takes the rest of the line. */
+static void split_at_gaps(struct cells *cells, struct str line, size_t n_cells)
+{
+    for (line = str_trim(line); line.len;) {
+        size_t len = cells->list.len + 1 == n_cells ? STR_NOT_FOUND : str_find(line, "  ");
+        VEC_PUSH(&cells->list, (struct cell_text){str_take(line, len)});
+        line = str_trim_start(str_skip(line, len));
+    }
+    struct cell_text *list = cells->list.items;
+    if (n_cells > 2 && cells->list.len + 1 == n_cells && char_is_digit(list[0].text.ptr[0])) {
+        VEC_PUSH(&cells->list, (struct cell_text){0});
+        list = cells->list.items;
+        memmove(list + 1, list, (n_cells - 1) * sizeof *list);
+        list[0] = (struct cell_text){0};
+    }
+}
+
 static void begin_line(struct cells *cells, struct str line)
 {
     cells->list.len = 0;
@@ -148,7 +165,9 @@ void cells_split(struct cells *cells, struct str line, const struct cell_style *
 {
     line = plain_line(&cells->plain, line);
     begin_line(cells, line);
-    if (line.len && style->separator)
+    if (style->separator == ' ')
+        split_at_gaps(cells, line, style->n_gapped);
+    else if (line.len && style->separator)
         split_separated(cells, line, style->separator);
     else if (line.len)
         split_fixed(cells, line, style);

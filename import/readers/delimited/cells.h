@@ -20,6 +20,7 @@ struct cells {
 /* A zeroed one is ready for use. */
 struct cell_style {
     char separator;     /* NUL for fixed widths. With '|', backslashes escape, as in Markdown */
+    size_t n_gapped;    /* with a blank as the separator, of the header; see has_gaps */
     bool padded;        /* a blank follows each separator */
     VEC(size_t) starts; /* of fixed-width cells, in characters */
 };

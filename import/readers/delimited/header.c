@@ -158,6 +158,8 @@ static void adopt(struct header *header, struct heading *headings,
     header->trial = spare;
     header->layout = layout;
     header->n_cells = header->cells.list.len;
+    header->style.n_gapped = header->n_cells;
+    header->trial.n_gapped = 0;
     header->style.padded = header->n_cells > 1 && VEC_LAST(&header->cells.list).indent > 0;
     header->columns.len = 0;
     for (size_t c = 0; c < layout->n_columns; c++) {
@@ -172,17 +174,51 @@ static void adopt(struct header *header, struct heading *headings,
             add_column(header, headings, cell, &(struct delimited_column){0});
 }
 
-static bool try_style(struct header *header, struct str line)
+/* In the trial style; NULL if the line is no header in it. */
+static struct heading *parse_headings(struct header *header, struct arena *names, struct str line)
 {
     enum { MAX_COLUMNS = 100000 };
     cells_split(&header->cells, line, &header->trial);
     size_t count = header->cells.list.len;
     if (count < 2 || count > MAX_COLUMNS)
-        return false;
-    struct arena names = {0};
-    struct heading *headings = arena_new(&names, count, sizeof *headings);
+        return NULL;
+    struct heading *headings = arena_new(names, count, sizeof *headings);
     for (size_t i = 0; i < count; i++)
-        headings[i] = parse_heading(header, &names, header->cells.list.items[i].text);
+        headings[i] = parse_heading(header, names, header->cells.list.items[i].text);
+    return headings;
+}
+
+struct delimited_near_miss header_near_miss(struct header *header, struct str line, char separator)
+{
+    struct delimited_near_miss best = {0};
+    struct arena names = {0};
+    header->trial.separator = separator;
+    const struct heading *headings = parse_headings(header, &names, line);
+    for (size_t i = 0; headings && i < header->format->n_layouts; i++) {
+        const struct delimited_layout *layout = &header->format->layouts[i];
+        struct delimited_near_miss miss = {0};
+        size_t n_missing = 0;
+        for (size_t c = 0; c < layout->n_columns; c++) {
+            bool by_prefix;
+            const struct delimited_column *column = &layout->columns[c];
+            if (find_column(header, headings, column->names, &by_prefix) != COLUMN_ABSENT)
+                miss.n_known++;
+            else if (column->need != COLUMN_OPTIONAL && !n_missing++)
+                miss.names = column->names;
+        }
+        if (n_missing == 1 && miss.n_known > best.n_known)
+            best = miss;
+    }
+    arena_free(&names);
+    return best;
+}
+
+static bool try_style(struct header *header, struct str line)
+{
+    struct arena names = {0};
+    struct heading *headings = parse_headings(header, &names, line);
+    if (!headings)
+        return false;
     for (size_t i = 0; i < header->format->n_layouts; i++) {
         if (fits(header, headings, &header->format->layouts[i])) {
             arena_free(&header->names);
@@ -197,12 +233,15 @@ static bool try_style(struct header *header, struct str line)
 
 bool header_search(struct header *header, struct str line)
 {
+    if (!str_trim(line).len)
+        return false; /* notebooks put empty lines between a header and its ruler */
     bool found = header->previous_line.len && cell_style_from_ruler(&header->trial, line) &&
                  try_style(header, buffer_str(&header->previous_line));
     buffer_clear(&header->previous_line);
     if (found || !may_be_header(header, line))
         return found;
-    for (const char *separator = "\t;,|"; *separator; separator++) {
+    const char *separators = header->format->has_gaps ? "\t;,| " : "\t;,|";
+    for (const char *separator = separators; *separator; separator++) {
         header->trial.separator = *separator;
         if (try_style(header, line))
             return true;

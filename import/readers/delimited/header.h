@@ -34,6 +34,8 @@ struct header {
 /* Takes the file's lines that are not rows, in order. True if `line` is a header, or the ruler
  * under one: `header` then describes the table. Otherwise it still describes the last one. */
 bool header_search(struct header *header, struct str line);
+/* The best that `line`, cut at `separator`, gives with any layout; without its line. */
+struct delimited_near_miss header_near_miss(struct header *header, struct str line, char separator);
 void header_free(struct header *header);
 /* Gives a column its unit. One that does not fit a declared measure leaves the scale unknown. */
 void header_set_unit(struct header *header, size_t column, struct str unit);

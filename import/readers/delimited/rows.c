@@ -158,7 +158,8 @@ static void read_outside_table(struct delimited *table, struct str line)
     if (cell_style_from_ruler(&table->header.trial, line))
         delimited_note(table, NOTE_SKIPPED, "tables of other kinds were left out");
     else if (count_filled(&table->cells) >= MIN_CELLS_OF_STRANGE_ROW &&
-             count_numbers(&table->cells) > 1)
+             count_numbers(&table->cells) > 1 &&
+             !str_contains(table->cells.list.items[0].text, ": "))
         delimited_note(table, NOTE_SKIPPED, "rows of tables of other kinds were left out");
 }
 
@@ -188,6 +189,14 @@ static bool take_other_line(struct delimited *table, struct str line)
     bool is_whole = input_line_was_ended(table->in);
     if (is_fixed && (cells->crosses_columns || (cells->list.len == 1 && is_whole))) {
         read_outside_table(table, line);
+        return true;
+    }
+    if (table->header.style.separator == ' ' && cells->list.len < table->header.n_cells &&
+        is_whole) {
+        if (count_numbers(cells) && count_numbers(cells) < MIN_CELLS_OF_STRANGE_ROW)
+            delimited_note(table, NOTE_SKIPPED, "lines of other text among the rows were left out");
+        read_outside_table(table, line);
+        table->in_table = true;
         return true;
     }
     if (has_number(cells))
