@@ -12,6 +12,8 @@
 
 #define SECTION_STYLE ((struct text_style){{20, .bold = true}, INK_TEXT})
 #define SECTION_HEADING_HEIGHT 46.0
+/* A figure shrinks this far rather than move to the next page. */
+#define SMALLEST_FIGURE_SCALE 0.85
 
 static const struct {
     const char *name;
@@ -92,7 +94,7 @@ static void add_block(struct book *book, const struct section *section, const st
     struct drawing figure = lay_out_figure(pages, block, headings);
     pages_need(pages,
                headings + (block->kind == BLOCK_TABLE ? pdf_table_opening_height(block->table)
-                                                      : figure.height));
+                                                      : figure.height * SMALLEST_FIGURE_SCALE));
     if (opens_section)
         add_section_heading(book, section->title);
     if (title)

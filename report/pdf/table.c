@@ -10,7 +10,12 @@
 #define ROW_PADDING 2.5
 #define INDENT 9.0
 
-enum { MOST_LINES_IN_A_CELL = 5, ROWS_KEPT_TOGETHER = 3, MOST_ROWS_NEVER_PARTED = 10 };
+enum {
+    LINES_OF_A_NAME = 4,
+    LINES_OF_PROSE = 16,
+    ROWS_KEPT_TOGETHER = 3,
+    MOST_ROWS_NEVER_PARTED = 10
+};
 
 struct set_column {
     size_t index; /* in the table */
@@ -59,7 +64,7 @@ static struct set_column measure_column(struct set_table *set, size_t index)
         column.natural = fmax(column.natural,
                               cell_indent(set, row, index) + lettering_width(text, set->font) + 1);
     }
-    const double readable_text = set->columns.len ? 130 : 280;
+    double readable_text = !set->columns.len || set->table->columns[index].prose ? 230 : 130;
     column.least =
         fmax(column.least, column.numeric ? column.natural : fmin(column.natural, readable_text));
     column.natural = fmax(column.natural, lettering_width(column.heading, set->heading_font) + 1);
@@ -115,9 +120,10 @@ static struct lines cell_lines(struct set_table *set, size_t row, const struct s
 {
     const char *text = cell_string(set, row, column->index);
     double width = fmax(1, column->width - cell_indent(set, row, column->index));
-    bool is_code = !set->table->columns[column->index].prose &&
-                   (strpbrk(text, "<(_") || strstr(text, "::") || !strchr(text, ' '));
-    double lines = is_code ? 1 : MOST_LINES_IN_A_CELL - 1;
+    bool is_code = strpbrk(text, "<(_") || strstr(text, "::") || !strchr(text, ' ');
+    double lines = set->table->columns[column->index].prose ? LINES_OF_PROSE
+                   : is_code                                ? 1
+                                                            : LINES_OF_A_NAME;
     return pages_wrap(set->pages, lettering_fit(&set->pages->arena, text, set->font, width * lines),
                       set->font, width + 1);
 }

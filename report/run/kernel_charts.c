@@ -4,11 +4,10 @@
 #include "report/run/charts.h"
 #include "report/run/kernel_variants.h"
 
-static const char *kernel_label(struct chart *chart, const struct table *table, size_t row,
-                                size_t rows)
+static const char *kernel_label(struct chart *chart, const struct table *table, size_t row)
 {
     struct str name = table_str(table, row, "short_name");
-    struct str variant = kernel_variant(table, row, rows);
+    struct str variant = kernel_variant(table, row);
     name = name.len ? name : table_str(table, row, "name");
     if (variant.len)
         name =
@@ -17,10 +16,9 @@ static const char *kernel_label(struct chart *chart, const struct table *table, 
 }
 
 /* A label that an earlier row has already gets a number. */
-static double add_kernel_row(struct chart *chart, const struct table *table, size_t row,
-                             size_t rows)
+static double add_kernel_row(struct chart *chart, const struct table *table, size_t row)
 {
-    const char *label = kernel_label(chart, table, row, rows), *name = label;
+    const char *label = kernel_label(chart, table, row), *name = label;
     int number = 1;
     VEC_FOR (earlier, &chart->y.names)
         if (strcmp(*earlier, name) == 0)
@@ -44,7 +42,7 @@ struct chart *kernel_times_chart(struct results *results, size_t rows)
             continue;
         chart_add_point(ranges,
                         (struct chart_point){
-                            median, add_kernel_row(chart, kernels, row, rows),
+                            median, add_kernel_row(chart, kernels, row),
                             table_real(kernels, row, "min_ns"), table_real(kernels, row, "max_ns"),
                             median, fmax(median, table_real(kernels, row, "p95_ns")),
                             .label = calls > 0 ? arena_printf(&chart->arena, "%s×",
@@ -98,7 +96,7 @@ struct chart *occupancy_chart(struct results *results, size_t rows)
         if (table_has(kernels, row, "occupancy_pct"))
             chart_add_point(bars,
                             (struct chart_point){
-                                occupancy, add_kernel_row(chart, kernels, row, rows),
+                                occupancy, add_kernel_row(chart, kernels, row),
                                 .label = arena_printf(&chart->arena, "%.0f%%%s%.*s", occupancy,
                                                       limiter.len ? " · " : "", STR_ARG(limiter))});
     }
@@ -139,7 +137,7 @@ struct chart *roofline_chart(struct results *results, size_t rows)
     for (size_t row = 0; row < MIN(rows, kernels->n_rows); row++) {
         struct chart_point dot = {table_real(kernels, row, "intensity"),
                                   table_real(kernels, row, "flops_per_second"),
-                                  .label = kernel_label(chart, kernels, row, rows)};
+                                  .label = kernel_label(chart, kernels, row)};
         if (dot.x > 0 && dot.y > 0)
             chart_add_point(dots, dot);
     }

@@ -31,11 +31,11 @@ static bool has_word(struct str name, struct str word)
     return false;
 }
 
-struct str kernel_variant(const struct table *kernels, size_t row, size_t n_rows)
+struct str kernel_variant(const struct table *kernels, size_t row)
 {
     struct str name = table_str(kernels, row, "name");
     VEC(struct str) rivals = {0};
-    for (size_t i = 0; i < MIN(n_rows, kernels->n_rows); i++)
+    for (size_t i = 0; i < kernels->n_rows; i++)
         if (table_has(kernels, row, "short_name") &&
             !str_equal(table_str(kernels, i, "name"), name) &&
             str_equal(table_str(kernels, i, "short_name"), table_str(kernels, row, "short_name")))
@@ -71,7 +71,7 @@ struct table *kernel_variants_table(const struct table *kernels)
     struct table *table = table_new(columns, last + 1);
     for (size_t row = 0; row < kernels->n_rows; row++) {
         memcpy(cells, table_row(kernels, row), last * sizeof *cells);
-        cells[last] = cell_text(kernel_variant(kernels, row, kernels->n_rows));
+        cells[last] = cell_text(kernel_variant(kernels, row));
         table_add_row(table, cells);
     }
     free(cells);

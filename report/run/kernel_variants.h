@@ -4,8 +4,8 @@
 
 #include "analyze/table.h"
 
-/* For a row among the first `n_rows` of a table with `name` and `short_name`. Empty if no other
+/* For a row of a table with `name` and `short_name`. Empty if no other
  * full name has its short name. It points into the table. */
-struct str kernel_variant(const struct table *kernels, size_t row, size_t n_rows);
+struct str kernel_variant(const struct table *kernels, size_t row);
 /* A copy of the table, with a column `variant`. */
 struct table *kernel_variants_table(const struct table *kernels);
