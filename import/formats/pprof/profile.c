@@ -3,11 +3,14 @@
 #include "base/buffer.h"
 #include "import/readers/protobuf.h"
 
+/* Some writers, such as Pyroscope's for .NET, leave out the ids, and mean the position. */
 static void table_add(struct message_table *table, struct str message)
 {
     VEC_PUSH(&table->messages, message);
-    *id_map_slot(&table->numbers, protobuf_find(message, MESSAGE_ID).value) =
-        (uint32_t)table->messages.len;
+    uint64_t id = protobuf_find(message, MESSAGE_ID).value;
+    uint32_t *number = id_map_slot(&table->numbers, id ? id : table->messages.len);
+    if (id || !*number)
+        *number = (uint32_t)table->messages.len;
 }
 
 static struct str table_find(const struct message_table *table, uint64_t id)
