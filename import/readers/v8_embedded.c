@@ -1,6 +1,5 @@
-#include "import/formats/chrome/profiles.h"
+#include "import/readers/v8_embedded.h"
 
-#include "import/formats/chrome/rows.h"
 #include "import/readers/v8_profile.h"
 
 struct embedded_profile {
@@ -8,12 +7,10 @@ struct embedded_profile {
     struct track_id thread;
 };
 
-void chrome_profiles_add(struct chrome_profiles *profiles, struct builder *b,
-                         const struct chrome_event *event)
+void v8_embedded_add(struct v8_embedded *profiles, struct builder *b, const struct v8_event *event)
 {
-    const struct chrome_shape *shape = event->shape;
-    uint32_t *id = id_map_slot(&profiles->by_id, event->id ^ intern_hash(shape->pid));
-    bool is_chunk = str_is(shape->name, "ProfileChunk");
+    uint32_t *id = id_map_slot(&profiles->by_id, event->id);
+    bool is_chunk = str_is(event->name, "ProfileChunk");
     if (!*id || (!is_chunk && v8_profile_has_start(profiles->all.items[*id - 1].profile))) {
         VEC_PUSH(&profiles->all, (struct embedded_profile){v8_profile_new(b)});
         *id = (uint32_t)profiles->all.len;
@@ -21,16 +18,16 @@ void chrome_profiles_add(struct chrome_profiles *profiles, struct builder *b,
     struct embedded_profile *embedded = &profiles->all.items[*id - 1];
     /* Chunks are written by the sampler's thread, not by the one that is profiled. */
     if (!is_chunk || !embedded->thread.v)
-        embedded->thread = chrome_row_track(b, shape, TRACK_THREAD);
+        embedded->thread = event->thread;
 
-    struct json j = json_from_text(event->raw_args);
+    struct json j = json_from_text(event->json);
     v8_profile_read(embedded->profile, &j);
     json_free(&j);
     if (!is_chunk)
         v8_profile_default_start(embedded->profile, event->ts_ns);
 }
 
-void chrome_profiles_finish(struct chrome_profiles *profiles)
+void v8_embedded_finish(struct v8_embedded *profiles)
 {
     VEC_FOR (embedded, &profiles->all)
         v8_profile_finish(embedded->profile, embedded->thread);

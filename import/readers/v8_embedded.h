@@ -4,16 +4,26 @@
 
 #include "base/id_map.h"
 #include "base/vec.h"
-#include "import/formats/chrome/event.h"
 #include "store/builder.h"
 
 /* A zeroed one is empty. */
-struct chrome_profiles {
+struct v8_embedded {
     struct id_map by_id;
     VEC(struct embedded_profile) all;
 };
 
-void chrome_profiles_add(struct chrome_profiles *profiles, struct builder *b,
-                         const struct chrome_event *event);
+struct v8_event {
+    struct str name, json;
+    uint64_t id; /* of the profile, among those of all processes */
+    struct track_id thread;
+    int64_t ts_ns;
+};
+
+static inline bool v8_is_profile_event(struct str name)
+{
+    return str_is(name, "Profile") || str_is(name, "ProfileChunk") || str_is(name, "CpuProfile");
+}
+
+void v8_embedded_add(struct v8_embedded *profiles, struct builder *b, const struct v8_event *event);
 /* Adds the samples, and releases everything. */
-void chrome_profiles_finish(struct chrome_profiles *profiles);
+void v8_embedded_finish(struct v8_embedded *profiles);

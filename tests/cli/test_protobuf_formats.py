@@ -161,3 +161,48 @@ def test_corpus_counts(folder, quantity, query):
     assert asked
     for row in asked:
         assert sql(CORPUS / folder / row["file"], query) == [(int(row["value"]),)], row
+
+
+def test_pprof_functions_without_ids_go_by_position(tmp_path):
+    content = message(
+        f1=message(f1=1, f2=2),
+        f2=message(f1=[1], f2=[5]),
+        f4=message(f1=1, f4=message(f1=2)),
+        f5=[message(f2=3), message(f2=4)],
+        f6=["", "calls", "count", "first", "second"],
+    )
+    assert hotspots(write(tmp_path / "p", content)) == {"second": (5, 5)}
+
+
+def test_perfetto_legacy_flows_and_older_arguments(tmp_path):
+    sizes = message(f1=2, f4=[message(f5=3), message(f7=1)])
+    nested = message(f1=1, f2=["url", "sizes"], f3=[message(f8="a"), sizes])
+    arguments = [message(f10="old", f8=nested), message(f10="json", f9='{"n": 1}')]
+
+    def task(time, direction, **more):
+        legacy = message(f2=ord("X"), f3=1, f8=77, f13=direction)
+        return packet(f8=time, f11=message(f11=7, f23="task", f6=legacy, **more))
+
+    path = write(tmp_path / "t", THREAD + task(1000, 2, f4=arguments) + task(5000, 1))
+    [(args,)] = sql(path, "SELECT args FROM slices WHERE ts_ns = 1000")
+    assert json.loads(args) == {"old": {"url": "a", "sizes": [3, True]}, "json": {"n": 1}}
+    assert sql(path, "SELECT count(*) FROM flow") == [(1,)]
+
+
+def test_perfetto_v8_profile_belongs_to_the_thread_that_began_it(tmp_path):
+    def part(name, data, **more):
+        value = message(f10="data", f9=json.dumps(data))
+        event = message(f11=0, f23=name, f4=value, f6=message(f2=ord("P"), f6=1))
+        return packet(f8=1000, f11=event, **more)
+
+    def writer(sequence, track):
+        return {"f10": sequence, "f59": message(f11=message(f11=track))}
+
+    nodes = [{"id": 1, "callFrame": {"functionName": "draw"}}]
+    chunk = {"cpuProfile": {"nodes": nodes, "samples": [1, 1]}, "timeDeltas": [2, 30]}
+    sampler = packet(f60=message(f1=8, f4=message(f1=10, f2=12)))
+    parts = part("Profile", {"startTime": 1}, **writer(1, 7))
+    parts += part("ProfileChunk", chunk, **writer(2, 8))
+    path = write(tmp_path / "t", THREAD + sampler + parts)
+    assert hotspots(path) == {"draw": (30_000, 30_000)}
+    assert sql(path, "SELECT DISTINCT tid FROM samples") == [(11,)]

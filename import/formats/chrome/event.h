@@ -82,9 +82,3 @@ struct chrome_syntax {
     /* Whether the meaning of a category's events depends on their arguments. NULL: always. */
     bool (*reads_args)(struct str category);
 };
-
-/* The names of the events that carry a V8 CPU profile. */
-static inline bool chrome_is_profile(struct str name)
-{
-    return str_is(name, "Profile") || str_is(name, "ProfileChunk") || str_is(name, "CpuProfile");
-}

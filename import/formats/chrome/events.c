@@ -159,6 +159,17 @@ static void add_counter_values(struct chrome_trace *trace, const struct chrome_e
     json_free(&j);
 }
 
+static void add_profile_event(struct chrome_trace *trace, const struct chrome_event *event)
+{
+    const struct chrome_shape *shape = event->shape;
+    struct v8_event part = {.name = shape->name,
+                            .json = event->raw_args,
+                            .id = event->id ^ intern_hash(shape->pid),
+                            .thread = chrome_row_track(trace->b, shape, TRACK_THREAD),
+                            .ts_ns = event->ts_ns};
+    v8_embedded_add(&trace->profiles, trace->b, &part);
+}
+
 /* All other metadata is free text, or only orders a viewer's rows. */
 static void add_metadata(struct chrome_trace *trace, const struct chrome_event *event)
 {
@@ -181,7 +192,7 @@ static struct chrome_meaning interpret(struct chrome_trace *trace, const struct 
         return trace->dialect->interpret(trace, shape);
     if (shape->phase == 'C')
         return (struct chrome_meaning){.role = CHROME_COUNTER};
-    if (strchr("PIi", shape->phase) && chrome_is_profile(shape->name))
+    if (strchr("PIi", shape->phase) && v8_is_profile_event(shape->name))
         return (struct chrome_meaning){.role = CHROME_PROFILE};
     if (strchr("XBEbenSTpFstfiIR", shape->phase))
         return trace->dialect->interpret(trace, shape);
@@ -238,7 +249,7 @@ void chrome_event_add(struct chrome_trace *trace, const struct chrome_event *eve
         add_counter_values(trace, event);
         break;
     case CHROME_PROFILE:
-        chrome_profiles_add(&trace->profiles, trace->b, event);
+        add_profile_event(trace, event);
         break;
     case CHROME_DIALECT:
         trace->dialect->add(trace, event);

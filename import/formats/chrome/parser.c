@@ -1,5 +1,6 @@
 #include "import/formats/chrome/parser.h"
 
+#include "import/readers/v8_embedded.h"
 /* An event that breaks off may swallow the start of the next before the fault shows. */
 enum { SWALLOWED_BYTES = 64 };
 
@@ -16,7 +17,7 @@ static bool has_data_in_args(char phase, const struct chrome_fields *fields)
         return true;
     case 'I':
     case 'i':
-        return chrome_is_profile(json_unquoted(fields->name));
+        return v8_is_profile_event(json_unquoted(fields->name));
     default:
         return false;
     }

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "import/formats/chrome/async.h"
-#include "import/formats/chrome/profiles.h"
 #include "import/formats/chrome/rows.h"
 #include "import/readers/json.h"
+#include "import/readers/v8_embedded.h"
 
 #define NO_TRACK ((struct track_id){0})
 
@@ -14,7 +14,7 @@ struct chrome_trace {
     void *state; /* the dialect's */
     struct chrome_rows rows;
     struct chrome_async async;
-    struct chrome_profiles profiles;
+    struct v8_embedded profiles;
     /* A shape is interpreted again when this has changed: it may depend on its row's name. */
     uint64_t meaning_version;
     int64_t first_ts_ns, clock_base_ns; /* 0 until known */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/json_writer.h"
+#include "import/readers/json.h"
 
 enum {
     ANNOTATION_NAME_ID = 1,
@@ -13,12 +14,16 @@ enum {
     ANNOTATION_DOUBLE,
     ANNOTATION_TEXT,
     ANNOTATION_POINTER,
-    ANNOTATION_JSON = 9,
+    ANNOTATION_NESTED,
+    ANNOTATION_JSON,
     ANNOTATION_NAME,
     ANNOTATION_MEMBER,
     ANNOTATION_ELEMENT,
     ANNOTATION_TEXT_ID = 17,
 };
+/* The older form of objects and arrays. */
+enum { NESTED_TYPE = 1, NESTED_KEY, NESTED_MEMBER, NESTED_ELEMENT, NESTED_SIGNED };
+enum { NESTED_DOUBLE = 6, NESTED_BOOL, NESTED_TEXT, NESTED_TYPE_OBJECT = 1 };
 enum { MAX_NESTING = 32 };
 
 struct annotation {
@@ -38,6 +43,20 @@ static struct annotation parse(const struct trace *t, const struct sequence *s, 
             a.value = field;
     }
     return a;
+}
+
+/* What is not valid JSON stays text. */
+static void put_json(struct trace *t, struct str text)
+{
+    struct buffer copy = {0};
+    struct json j = json_from_text(text);
+    json_copy(&j, &copy);
+    if (j.fault)
+        json_put_string(&t->json, text);
+    else
+        json_put_raw(&t->json, buffer_str(&copy));
+    json_free(&j);
+    buffer_free(&copy);
 }
 
 static void put_scalar(struct trace *t, const struct sequence *s, const struct protobuf *value)
@@ -61,8 +80,10 @@ static void put_scalar(struct trace *t, const struct sequence *s, const struct p
     case ANNOTATION_DOUBLE:
         json_put_real(&t->json, protobuf_real(value));
         break;
-    case ANNOTATION_TEXT:
     case ANNOTATION_JSON:
+        put_json(t, value->bytes);
+        break;
+    case ANNOTATION_TEXT:
         json_put_string(&t->json, value->bytes);
         break;
     case ANNOTATION_TEXT_ID:
@@ -74,9 +95,51 @@ static void put_scalar(struct trace *t, const struct sequence *s, const struct p
     }
 }
 
+static void put_nested_scalar(struct trace *t, const struct sequence *s, struct str message)
+{
+    static const uint32_t newer_fields[] = {[NESTED_SIGNED] = ANNOTATION_SIGNED,
+                                            [NESTED_DOUBLE] = ANNOTATION_DOUBLE,
+                                            [NESTED_BOOL] = ANNOTATION_BOOL,
+                                            [NESTED_TEXT] = ANNOTATION_TEXT};
+    struct protobuf value = {0};
+    for (struct protobuf field = protobuf_open(message); protobuf_next(&field);)
+        if (field.number < COUNT_OF(newer_fields))
+            value = field;
+    value.number = newer_fields[value.number];
+    put_scalar(t, s, &value);
+}
+
+/* An object has two lists, of keys and of members. */
+static void put_nested(struct trace *t, const struct sequence *s, struct str message, int depth)
+{
+    uint64_t type = protobuf_find(message, NESTED_TYPE).value;
+    if (!type || depth == MAX_NESTING) {
+        put_nested_scalar(t, s, message);
+        return;
+    }
+    bool is_object = type == NESTED_TYPE_OBJECT;
+    struct protobuf key = protobuf_open(message);
+    json_put_open(&t->json, is_object ? '{' : '[');
+    for (struct protobuf field = protobuf_open(message); protobuf_next(&field);) {
+        if (field.number != (is_object ? NESTED_MEMBER : NESTED_ELEMENT))
+            continue;
+        bool has_key = false;
+        while (is_object && !has_key && protobuf_next(&key))
+            has_key = key.number == NESTED_KEY;
+        if (is_object)
+            json_put_key(&t->json, has_key ? key.bytes : STR(""));
+        put_nested(t, s, field.bytes, depth + 1);
+    }
+    json_put_close(&t->json, is_object ? '}' : ']');
+}
+
 static void put_value(struct trace *t, const struct sequence *s, const struct annotation *a,
                       int depth)
 {
+    if (a->value.number == ANNOTATION_NESTED) {
+        put_nested(t, s, a->value.bytes, depth);
+        return;
+    }
     bool is_object = a->value.number == ANNOTATION_MEMBER;
     if ((!is_object && a->value.number != ANNOTATION_ELEMENT) || depth == MAX_NESTING) {
         put_scalar(t, s, &a->value);
@@ -116,6 +179,11 @@ void annotation_read(struct trace *t, const struct sequence *s, struct str messa
         json_put_open(&t->json, '{');
     json_put_key(&t->json, a.name);
     put_value(t, s, &a, 0);
+}
+
+struct str annotation_json(struct str message)
+{
+    return protobuf_find(message, ANNOTATION_JSON).bytes;
 }
 
 struct args annotations_finish(struct trace *t, struct maybe correlation)

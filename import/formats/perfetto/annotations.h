@@ -24,5 +24,7 @@ enum rocm_value {
 /* Adds one annotation to the trace's JSON. `rocm` is NULL unless the event is one of ROCm's. */
 void annotation_read(struct trace *t, const struct sequence *s, struct str message,
                      struct maybe *rocm);
+/* The value of an annotation that is JSON text; else empty. */
+struct str annotation_json(struct str message);
 /* Takes the JSON that has been collected. */
 struct args annotations_finish(struct trace *t, struct maybe correlation);

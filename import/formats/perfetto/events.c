@@ -21,8 +21,9 @@ enum {
     FIELD_FLOW = 47,
     FIELD_ENDING_FLOW = 48,
 };
-enum { LEGACY_NAME_ID = 1, LEGACY_PHASE, LEGACY_DURATION_US, LEGACY_ID = 6, LEGACY_LOCAL_ID = 10 };
-enum { LEGACY_GLOBAL_ID = 11, LEGACY_PID = 18, LEGACY_TID, LEGACY_FIELDS };
+enum { LEGACY_NAME_ID = 1, LEGACY_PHASE, LEGACY_DURATION_US, LEGACY_ID = 6, LEGACY_BIND_ID = 8 };
+enum { LEGACY_LOCAL_ID = 10, LEGACY_GLOBAL_ID, LEGACY_FLOW_DIRECTION = 13 };
+enum { LEGACY_PID = 18, LEGACY_TID, LEGACY_FIELDS, DIRECTION_IN = 1 };
 
 struct parsed {
     struct track_event event;
@@ -76,6 +77,27 @@ static bool parse(struct trace *t, struct sequence *s, struct str message, struc
     return !field.rest.len && ts_ns->known;
 }
 
+/* The thread that wrote the event. Chrome puts legacy events on no track, whose uuid is 0. */
+static const struct descriptor *writer_of(struct trace *t, const struct sequence *s,
+                                          const struct parsed *p)
+{
+    uint32_t index = p->uuid ? p->event.descriptor : tracks_descriptor(t, s->default_track);
+    return &t->descriptors.items[index];
+}
+
+static void add_profile_event(struct trace *t, const struct sequence *s, const struct parsed *p)
+{
+    const struct descriptor *writer = writer_of(t, s, p);
+    struct v8_event part = {.name = trace_text(t, p->name),
+                            .json =
+                                annotation_json(protobuf_find(p->details, FIELD_ANNOTATION).bytes),
+                            .id = id_map_pair((uint32_t)writer->pid.value,
+                                              (uint32_t)protobuf_find(p->legacy, LEGACY_ID).value),
+                            .thread = builder_thread(t->b, writer->pid.value, writer->tid.value),
+                            .ts_ns = p->event.slice.ts_ns};
+    v8_embedded_add(&t->profiles, t->b, &part);
+}
+
 /* Sets the type from the phase, and the track where the phase or an override picks one. */
 static void apply_legacy(struct trace *t, const struct sequence *s, struct parsed *p)
 {
@@ -93,7 +115,7 @@ static void apply_legacy(struct trace *t, const struct sequence *s, struct parse
     protobuf_integers(p->legacy, fields, LEGACY_FIELDS);
     if (!p->name)
         p->name = sequence_text(s, INTERNED_EVENT_NAME, fields[LEGACY_NAME_ID]);
-    struct maybe pid = t->descriptors.items[p->event.descriptor].pid;
+    struct maybe pid = writer_of(t, s, p)->pid;
     if (fields[LEGACY_PID])
         pid = known((int32_t)fields[LEGACY_PID]);
     for (size_t i = 0; i < COUNT_OF(phases) && !p->event.type; i++) {
@@ -180,22 +202,31 @@ static void read_annotations(struct trace *t, const struct sequence *s, struct p
     p->event.slice.args = annotations_finish(t, p->rocm[ROCM_CORRELATION]);
 }
 
+static void add_flow_step(struct trace *t, const struct parsed *p, uint64_t id, bool ends)
+{
+    struct flow_step step = {.id = id,
+                             .ts_ns = p->event.slice.ts_ns,
+                             .descriptor = p->event.descriptor,
+                             .order = (uint32_t)t->flows.len,
+                             .track = p->event.slice.track,
+                             .ends = ends};
+    VEC_PUSH(&t->flows, step);
+}
+
 static void read_flows(struct trace *t, const struct parsed *p)
 {
+    uint64_t id, direction = protobuf_find(p->legacy, LEGACY_FLOW_DIRECTION).value;
+    if (direction)
+        add_flow_step(t, p, protobuf_find(p->legacy, LEGACY_BIND_ID).value,
+                      direction == DIRECTION_IN);
     for (struct protobuf field = protobuf_open(p->details); protobuf_next(&field);) {
         if (!is_flow(field.number))
             continue;
         bool is_packed_fixed = field.number >= FIELD_FLOW && field.wire == WIRE_BYTES;
-        struct flow_step step = {.ts_ns = p->event.slice.ts_ns,
-                                 .descriptor = p->event.descriptor,
-                                 .track = p->event.slice.track,
-                                 .ends = field.number == FIELD_ENDING_FLOW ||
-                                         field.number == FIELD_OLD_ENDING_FLOW};
-        while (is_packed_fixed ? protobuf_fixed(&field.bytes, 8, &step.id)
-                               : protobuf_next_integer(&field, &step.id)) {
-            step.order = (uint32_t)t->flows.len;
-            VEC_PUSH(&t->flows, step);
-        }
+        bool ends = field.number == FIELD_ENDING_FLOW || field.number == FIELD_OLD_ENDING_FLOW;
+        while (is_packed_fixed ? protobuf_fixed(&field.bytes, 8, &id)
+                               : protobuf_next_integer(&field, &id))
+            add_flow_step(t, p, id, ends);
     }
 }
 
@@ -210,9 +241,13 @@ void events_read(struct trace *t, struct sequence *s, struct maybe ts_ns, struct
     p.event.descriptor = tracks_descriptor(t, p.uuid);
     if (p.legacy.len)
         apply_legacy(t, s, &p);
+    if (!p.event.type && p.legacy.len && v8_is_profile_event(trace_text(t, p.name))) {
+        add_profile_event(t, s, &p);
+        return;
+    }
     if (!p.event.type) {
         builder_note(t->b, NOTE_SKIPPED, t->at,
-                     "events of other kinds (metadata, objects, legacy flows) were left out");
+                     "events of other kinds (metadata, objects) were left out");
         return;
     }
     if (p.event.type == EVENT_END && t->descriptors.items[p.event.descriptor].holds_gpu_work)

@@ -276,6 +276,7 @@ static bool read_perfetto(struct input *in, struct builder *b, const struct impo
     if (input_peek(in, 1).len)
         builder_note(b, NOTE_TRUNCATED, r.trace.at, "the trace is cut short or damaged");
     tracks_finish(&r.trace);
+    v8_embedded_finish(&r.trace.profiles);
     free_reader(&r);
     return ok;
 }

@@ -5,6 +5,7 @@
 #include "base/id_map.h"
 #include "base/intern.h"
 #include "import/readers/protobuf.h"
+#include "import/readers/v8_embedded.h"
 #include "store/builder.h"
 
 /* The fields of InternedData that are kept. */
@@ -78,6 +79,7 @@ struct trace {
     VEC(struct descriptor) descriptors;
     VEC(struct track_event) waiting; /* for the description of their track */
     VEC(struct flow_step) flows;
+    struct v8_embedded profiles;
 };
 
 static inline struct str trace_text(const struct trace *t, uint32_t id)
