@@ -44,6 +44,7 @@ struct column {
     bool minor;       /* text output leaves it out first when the terminal is narrow */
     bool indented;    /* text output indents it by the row's column "depth" */
     bool prose;       /* text output wraps it under its row, instead of fitting it into a column */
+    bool hidden;      /* it only serves other columns: people are not shown it */
 };
 
 struct rows {

@@ -55,8 +55,8 @@ bool table_column_is_numeric(const struct table *table, size_t column)
 bool table_column_is_idle(const struct table *table, size_t column)
 {
     const struct column *self = &table->columns[column];
-    if (!table->n_rows || !str_from(self->doc).len)
-        return false;
+    if (self->hidden || !table->n_rows || !str_from(self->doc).len)
+        return self->hidden;
     for (size_t other = 0; other < table->n_columns; other++)
         if (table->columns[other].indented && strcmp(self->name, "depth") == 0)
             return true;

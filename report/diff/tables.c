@@ -15,12 +15,12 @@ struct cell diff_number_cell(double value)
                                                                  : cell_real(value);
 }
 
-static struct cell percent_cell(double fraction)
+struct cell diff_percent_cell(double fraction)
 {
     return diff_number_cell(round(fraction * 1e5) / 1e3);
 }
 
-static struct cell optional_text(const char *text)
+struct cell diff_text_cell(const char *text)
 {
     return text && *text ? cell_text(str_from(text)) : (struct cell){CELL_NULL};
 }
@@ -39,22 +39,22 @@ static void add_exact_row(struct table *table, const struct comparison *c, const
                       cell_text(row->name),
                       diff_number_cell(row->base),
                       diff_number_cell(row->new),
-                      optional_text(verdict_names[row->verdict]),
-                      percent_cell(change_amount(row) / fabs(row->base)),
-                      percent_cell(row->low),
-                      percent_cell(row->high),
-                      percent_cell(row->detectable),
-                      optional_text(!row->function      ? "run"
-                                    : row->with_callees ? "total"
-                                                        : "self"),
-                      optional_text(row->metric),
-                      optional_text(unit_name(row->unit)),
-                      optional_text(c->runs->catalog.entries.items[row->function].module.ptr),
+                      diff_text_cell(verdict_names[row->verdict]),
+                      diff_percent_cell(change_amount(row) / fabs(row->base)),
+                      diff_percent_cell(row->low),
+                      diff_percent_cell(row->high),
+                      diff_percent_cell(row->detectable),
+                      diff_text_cell(!row->function      ? "run"
+                                     : row->with_callees ? "total"
+                                                         : "self"),
+                      diff_text_cell(row->metric),
+                      diff_text_cell(unit_name(row->unit)),
+                      diff_text_cell(c->runs->catalog.entries.items[row->function].module.ptr),
                       diff_number_cell(has_calls ? row->base_calls : NAN),
                       diff_number_cell(has_calls ? row->new_calls : NAN),
-                      optional_text(excuse_names[row->excuse]),
-                      optional_text(row->why),
-                      optional_text(row->path),
+                      diff_text_cell(excuse_names[row->excuse]),
+                      diff_text_cell(row->why),
+                      diff_text_cell(row->path),
                   });
 }
 
@@ -104,7 +104,7 @@ static struct table *people_table(const char *heading)
         {"interval", "Of the change.", .minor = true},
         {"metric", "If there are two.", .minor = true},
         {"why", "And along which call path.", .prose = true},
-        {"unit", "Of the costs."},
+        {"unit", .hidden = true},
     };
     return table_new(columns, COUNT_OF(columns));
 }
@@ -125,14 +125,14 @@ static void add_people_row(struct table *table, const struct comparison *c,
         name = str_from(arena_printf(&table->arena, "%.*s and callees", STR_ARG(name)));
     table_add_row(table, (struct cell[]){
                              cell_text(name),
-                             optional_text(verdict_names[row->verdict]),
+                             diff_text_cell(verdict_names[row->verdict]),
                              people_cost(row->base, row->unit),
                              people_cost(row->new, row->unit),
-                             optional_text(change_text(row->base, row->new).text),
-                             optional_text(diff_interval_text(row, &table->arena)),
-                             optional_text(has_both && row->function ? row->metric : NULL),
-                             optional_text(diff_reason_text(row, &table->arena)),
-                             optional_text(unit_name(row->unit)),
+                             diff_text_cell(change_text(row->base, row->new).text),
+                             diff_text_cell(diff_interval_text(row, &table->arena)),
+                             diff_text_cell(has_both && row->function ? row->metric : NULL),
+                             diff_text_cell(diff_reason_text(row, &table->arena)),
+                             diff_text_cell(unit_name(row->unit)),
                          });
 }
 

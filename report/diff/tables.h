@@ -27,5 +27,7 @@ const char *diff_subject_text(const struct comparison *c, struct arena *arena);
 /* What the functions that are not listed amount to; NULL if there are none. */
 const char *diff_rest_text(const struct comparison *c, size_t left_out, struct arena *arena);
 
-/* An integer where the value is one. */
+/* Each gives NULL for what is not finite, or is empty. A number is an integer where it can be. */
 struct cell diff_number_cell(double value);
+struct cell diff_percent_cell(double fraction);
+struct cell diff_text_cell(const char *text);

@@ -7,6 +7,7 @@
 #include "base/embedded.h"
 #include "base/intern.h"
 #include "base/output.h"
+#include "report/diff/trend.h"
 #include "report/html/page.h"
 #include "report/html/table.h"
 
@@ -127,18 +128,32 @@ static bool add_run(struct site_writer *w, int64_t run, struct error *err)
     return ok;
 }
 
+static bool add_trends(struct site_writer *w, struct document *document, struct error *err)
+{
+    struct budget budget = budget_default();
+    struct trend *trend =
+        trend_new(w->q, w->site->runs, w->site->n_runs,
+                  &(struct trend_options){w->site->metric, .budget = &budget}, err);
+    if (!trend)
+        return false;
+    trend_add_sections(document, trend);
+    trend_free(trend);
+    return true;
+}
+
 static bool write_index(struct site_writer *w, const char *path, struct error *err)
 {
     struct document *document = document_new();
     document->title = w->site->title;
     document->subtitle = arena_printf(&document->arena, "%zu run%s", w->site->n_runs,
                                       w->site->n_runs == 1 ? "" : "s");
+    bool has_trends = add_trends(w, document, err);
     document_begin_section(document, "runs", "Runs");
     document_add_table(document, "Runs", "The latest first. Each name leads to that run's report.",
                        w->index);
     w->index = NULL;
     document_finish(document);
-    struct output *out = output_open(path, err);
+    struct output *out = has_trends ? output_open(path, err) : NULL;
     if (out)
         html_write_page(document, NULL, output_stream(out));
     bool ok = out && finish_file(out, stamp_of(w, NULL), err);
