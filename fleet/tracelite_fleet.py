@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import hashlib
+import logging
 import os
 import shutil
 import subprocess
@@ -16,12 +17,14 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 SAMPLED_BYTES = 64 << 10
 PATHS_A_COMMAND = 1000
+FETCHES_AT_ONCE = 8
 POLL_SECONDS = 0.1
 
 
@@ -164,22 +167,29 @@ class Fleet:
     def roll_up_round(self, holders: dict[Trace, list[str]]) -> None:
         """Returns when each trace is done, has failed, or has lost every worker that held it."""
         running = {trace: self.submit_roll_up(trace, held) for trace, held in holders.items()}
-        while running:
-            time.sleep(POLL_SECONDS)
-            live = self.live_workers()
-            for trace, future in list(running.items()):
-                if future.status == "error":
-                    self.failures[trace] = str(future.exception())
-                elif future.status == "finished":
-                    try:
-                        self.roll_ups[trace] = future.result(timeout=self.options.patience)
-                    except (OSError, TimeoutError):
-                        future.cancel()  # lost on the way; the next round has it again
-                elif future.status == "cancelled" or live.isdisjoint(holders[trace]):
-                    future.cancel()
-                else:
-                    continue
-                del running[trace]
+        # A result may be lost after it is announced, so a fetch must not hold up the watch.
+        fetches: dict[Trace, Future[bytes]] = {}
+        with ThreadPoolExecutor(FETCHES_AT_ONCE) as pool:
+            try:
+                while running:
+                    time.sleep(POLL_SECONDS)
+                    live = self.live_workers()
+                    for trace, task in list(running.items()):
+                        if trace not in fetches and task.done():
+                            fetches[trace] = pool.submit(task.result)
+                        if trace in fetches and fetches[trace].done():
+                            self.take(trace, running.pop(trace), fetches.pop(trace))
+                        elif live.isdisjoint(holders[trace]):
+                            running.pop(trace).cancel()
+            finally:
+                self.client.cancel(list(running.values()))
+
+    def take(self, trace: Trace, task: Any, fetch: Future[bytes]) -> None:
+        """What was only lost on the way is left for the next round."""
+        if not fetch.exception():
+            self.roll_ups[trace] = fetch.result()
+        elif task.status == "error":
+            self.failures[trace] = str(fetch.exception())
 
     def roll_up_all(self) -> None:
         """Dask moves a task to another of its holders; one that comes back is found by asking."""
@@ -209,7 +219,7 @@ class Fleet:
         """The tree is the same for the same traces, whichever came first."""
         options = self.options
         level: list[Any] = self.in_order()
-        futures = []
+        futures: list[Any] = []
         while not futures or len(level) > 1:
             level = [
                 self.client.submit(add_up, options.program, options.run, *group, retries=1)
@@ -294,7 +304,9 @@ def sum_fleet(options: argparse.Namespace) -> None:
         raise Trouble("Dask is missing: install Debian's python3-distributed") from None
     if not shutil.which(options.program):
         raise Trouble(f"{options.program} is not on the PATH; name it with --program")
-    with Client(options.scheduler, scheduler_file=options.scheduler_file) as client:
+    logging.getLogger("asyncio").disabled = True  # it reports each fetch that we call off
+    connect: Any = Client  # Dask has no types
+    with connect(options.scheduler, scheduler_file=options.scheduler_file) as client:
         fleet = Fleet(client, options)
         deadline = time.monotonic() + options.patience
         while (count := len(fleet.live_workers())) < options.workers:

@@ -146,3 +146,21 @@ def test_an_archive_cut_between_runs_does_not_pass_for_whole(db, archive):
     assert "cut short" in refusal("hotspots", archive)
     assert hotspots(f"{archive}:a") == hotspots(f"{db}:a")
     assert "nothing was added" in refusal("pack", db, "-o", archive)
+
+
+def test_pack_thins_and_names_a_copy_and_import_takes_several(tmp_path):
+    db = tmp_path / "runs.db"
+    trace = busy_trace(tmp_path / "t.json", 50)
+    run("import", trace, "--db", db)
+    before = dump(db)
+    for name, source in [("raw", trace), ("stored", db)]:
+        run("pack", source, "--thin", "--run", name, "--label", "k=v", "-o", tmp_path / name)
+    assert dump(db) == before
+    run("import", tmp_path / "raw", tmp_path / "stored", "--db", both := tmp_path / "both.db")
+    assert sql(both, "SELECT name, labels, thinned FROM runs") == [
+        ("raw", "k=v", 1),
+        ("stored", "k=v", 1),
+    ]
+    assert sql(both, "SELECT count(*) FROM slices") == [(0,)]
+    assert rows("hotspots", f"{both}:raw") == rows("hotspots", both) == rows("hotspots", trace)
+    assert "import it apart" in refusal("import", tmp_path / "raw", trace, "--db", both)
