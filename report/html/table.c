@@ -46,6 +46,14 @@ static void add_number_cell(struct buffer *out, double value, enum unit unit, bo
                   unit_format(value, unit).text);
 }
 
+/* The class that tones a comparison's verdict; NULL for any other cell. */
+static const char *verdict_class(const struct column *column, struct str text)
+{
+    if (strcmp(column->name, "verdict") != 0)
+        return NULL;
+    return str_is(text, "regressed") ? "toned bad" : str_is(text, "improved") ? "toned good" : NULL;
+}
+
 struct layout {
     VEC(size_t) shown;
     int bar_column; /* the first percentage; more bars would be noise */
@@ -98,7 +106,10 @@ static void add_row(struct buffer *out, const struct table *table, const struct 
     struct str link = cell_as_str(table_cell(table, row, HTML_LINK_COLUMN));
     buffer_add_text(out, "<tr>");
     VEC_FOR (i, &layout->shown) {
-        if (cells[*i].type == CELL_TEXT)
+        const char *tone = verdict_class(&table->columns[*i], cell_as_str(&cells[*i]));
+        if (tone)
+            markup_add_element(out, "td", tone, cells[*i].text.ptr);
+        else if (cells[*i].type == CELL_TEXT)
             add_text_cell(out, cells[*i].text, table->columns[*i].indented ? depth : 0,
                           i == layout->shown.items ? link : STR(""));
         else if (cells[*i].type == CELL_NULL)

@@ -31,3 +31,13 @@ def test_the_flame_graph_shows_vanished_code_and_zooms(page, comparison):
     assert flame_tooltip(page, 0.1, 2)[0] == "legacy"
     click_text(page, ".toolbar button", "Reset zoom")
     assert flame_tooltip(page, 0.1, 2)[0] == "parse"
+
+
+def test_changes_sort_by_their_number(page, tmp_path):
+    base = write(tmp_path / "base.folded", "a 10000\nb 10000\nc 10000\nrest 90000\n")
+    new = write(tmp_path / "new.folded", "a 30000\nb 19000\nc 5000\nrest 90000\n")
+    run("diff", base, new, "-o", tmp_path / "diff.html")
+    page.open(tmp_path / "diff.html", "#changes")
+    table = next(found for found in page.find_all("#changes table") if "+200%" in found.text)
+    table.find_element("xpath", ".//button[text()='Change']").click()
+    assert [line.split()[0] for line in table.text.splitlines()[-3:]] == ["c", "b", "a"]

@@ -3,15 +3,23 @@
 import { button, findAll } from "./dom.js";
 
 /**
+ * @param {HTMLTableCellElement} cell
+ * @returns {number} also of a change that is written as text; below all others for a cell without one
+ */
+function cellNumber(cell) {
+  const change = /^[-+][\d.]+(?=%)/.exec((cell.textContent ?? "").replaceAll(",", ""));
+  return Number(cell.dataset.value ?? change?.[0] ?? -Number.MAX_VALUE);
+}
+
+/**
  * @param {HTMLTableCellElement} a
  * @param {HTMLTableCellElement} b
  * @returns {number}
  */
 function compareCells(a, b) {
-  if (!a.dataset.value && !b.dataset.value)
-    return (a.textContent ?? "").localeCompare(b.textContent ?? "");
   return (
-    Number(a.dataset.value ?? -Number.MAX_VALUE) - Number(b.dataset.value ?? -Number.MAX_VALUE)
+    cellNumber(a) - cellNumber(b) ||
+    (a.textContent ?? "").localeCompare(b.textContent ?? "", "en", { numeric: true })
   );
 }
 
