@@ -119,6 +119,13 @@ def test_raw_gecko_with_a_child_process():
     assert sql(path, "SELECT line FROM frame WHERE line") == [(20,)]
 
 
+def test_old_gecko_processes_in_strings_are_noted(tmp_path):
+    profile = json.loads((FIXTURES / "firefox/raw.json").read_text())
+    profile["threads"].append(json.dumps(profile))
+    path = write(tmp_path / "old.json", json.dumps(profile))
+    assert sql(path, "SELECT count FROM notes WHERE detail LIKE 'child processes%'") == [(1,)]
+
+
 def test_gcov_counts_entries_apart_from_lines():
     found = {(row["function"], row["module"]): row["calls"] for row in rows("hotspots", GCOV)}
     assert found == {

@@ -150,6 +150,8 @@ static void add_facts(struct builder *b, const struct firefox_profile *profile,
                   "counters were left out");
     builder_notes(b, NOTE_SKIPPED, profile->n_allocations, (struct position){0},
                   "allocations were left out");
+    builder_notes(b, NOTE_SKIPPED, profile->n_quoted_processes, (struct position){0},
+                  "child processes that an old Firefox saved as strings were left out");
 }
 
 static bool read_profile(struct input *in, struct builder *b, const struct import_options *options,

@@ -269,6 +269,7 @@ static void read_process_members(const struct reading *r, struct firefox_process
             read_tables_member(r, &process->shared, key);
         } else if (json_array(j)) {
             while (json_element(j)) {
+                r->profile->n_quoted_processes += json_peek(j) == JSON_STRING;
                 if (json_peek(j) != JSON_OBJECT)
                     continue;
                 VEC_EXTEND(&process->threads, process->threads.len + 1);

@@ -68,7 +68,7 @@ struct firefox_process {
 struct firefox_profile {
     VEC(struct firefox_process) processes; /* the parent last */
     struct arena texts;
-    int64_t n_markers, n_counters, n_allocations;
+    int64_t n_markers, n_counters, n_allocations, n_quoted_processes;
 };
 
 void firefox_profile_read(struct firefox_profile *profile, struct json *j);
