@@ -1,7 +1,7 @@
 """Java flight recordings. tests/writers/fixtures.py describes the fixture."""
 
 from support import FIXTURES, hotspots, notes, refusal, sql, write
-from writers.jfr import START_NS
+from writers.jfr import IDS, START_NS, chunk, event, numbers
 
 RECORDING = FIXTURES / "jfr/two-chunks.jfr"
 
@@ -23,3 +23,11 @@ def test_a_cut_file_gives_its_whole_chunks(tmp_path):
 
 def test_cut_in_the_first_chunk(tmp_path):
     assert "cut short" in refusal("hotspots", write(tmp_path / "x", RECORDING.read_bytes()[:100]))
+
+
+def test_async_profilers_memory_events(tmp_path):
+    sizes = [("profiler.Malloc", 100), ("profiler.Malloc", 28), ("profiler.LiveObject", 24)]
+    events = b"".join(event(IDS[name], numbers(0, 1, 1, size)) for name, size in sizes)
+    path = write(tmp_path / "x", chunk([["app/Main.run"]], [], more=events))
+    assert hotspots(path, "--metric", "native_allocated") == {"app.Main.run": (128, 128)}
+    assert hotspots(path, "--metric", "live") == {"app.Main.run": (24, 24)}

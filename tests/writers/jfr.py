@@ -17,6 +17,10 @@ TYPES = {
     "Thread": "osThreadId:long javaName:java.lang.String",
     "jdk.ExecutionSample": "startTime:long sampledThread:*Thread stackTrace:*Stack",
     "jdk.InitialEnvironmentVariable": "startTime:long key:java.lang.String value:java.lang.String",
+    "profiler.Malloc": "startTime:long eventThread:*Thread stackTrace:*Stack size:long",
+    "profiler.LiveObject": (
+        "startTime:long eventThread:*Thread stackTrace:*Stack allocationSize:long"
+    ),
 }
 IDS = {name: i for i, name in enumerate(TYPES, 2)}
 START_NS, TICKS_PER_SECOND = 1_700_000_000_000_000_000, 2_000_000_000
@@ -77,12 +81,15 @@ def pools(stacks: list[list[str]]) -> bytes:
     return event(1, body)
 
 
-def chunk(stacks: list[list[str]], samples: list[tuple[int, int]], secret: str = "") -> bytes:
+def chunk(
+    stacks: list[list[str]], samples: list[tuple[int, int]], secret: str = "", more: bytes = b""
+) -> bytes:
     """Stacks list "package/Class.method" from the root; a sample is ticks and a stack's index."""
     events = event(IDS["jdk.InitialEnvironmentVariable"], varint(0) + text("KEY") + text(secret))
     events += b"".join(
         event(IDS["jdk.ExecutionSample"], numbers(ticks, 1, stack + 1)) for ticks, stack in samples
     )
+    events += more
     constants, types = pools(stacks), metadata()
     at = 68 + len(events)
     size = at + len(constants) + len(types)
