@@ -111,6 +111,12 @@ def test_xdebug_has_nanoseconds_signed_memory_and_exact_cycles():
     assert stacks(XDEBUG)["{main};pong;ping;pong;ping"] == 10
 
 
+def test_events_that_name_their_unit(tmp_path):
+    path = write(tmp_path / "out", "events: cpu(ms) space(kB)\nfn=main\n0 3 2\n")
+    assert hotspots(path) == {"main": (3 * MS, 3 * MS)}
+    assert hotspots(path, "--metric", "space") == {"main": (2048, 2048)}
+
+
 def test_a_cycle_whose_levels_are_not_apart_is_bounded_and_doubted(tmp_path):
     """main calls a, b, a, b, a, and each of the five costs 10."""
     text = "events: Ir\nfn=main\ncfn=a\ncalls=1 0\n0 50\n"

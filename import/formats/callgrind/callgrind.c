@@ -5,6 +5,7 @@
  * descriptions of the caches. */
 #include "import/formats/callgrind/profile.h"
 #include "import/importer.h"
+#include "import/readers/pprof_units.h"
 
 static enum match probe(struct str head)
 {
@@ -19,6 +20,19 @@ static enum match probe(struct str head)
         n_others += line.len > 0;
     }
     return MATCH_NO;
+}
+
+/* `pprof -callgrind` writes "cpu(ms)". Gives the factor of the values. */
+static int64_t take_unit(struct metric *metric)
+{
+    struct str name, unit;
+    if (!str_split_last(metric->name, '(', &name, &unit) || !name.len ||
+        !str_cut_suffix(&unit, ")"))
+        return 1;
+    int64_t factor = pprof_unit_scale(unit, &metric->unit);
+    if (metric->unit != UNIT_COUNT)
+        metric->name = name;
+    return factor;
 }
 
 static void add_event(struct callgrind *c, struct str name)
@@ -41,7 +55,7 @@ static void add_event(struct callgrind *c, struct str name)
     };
     struct metric *metric = &c->metrics[c->n_metrics];
     *metric = (struct metric){name, UNIT_COUNT, .preferred = !c->n_metrics};
-    c->factors[c->n_metrics] = 1;
+    c->factors[c->n_metrics] = take_unit(metric);
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         if (str_is(name, units[i].event) && (c->is_xdebug || !units[i].of_xdebug)) {
             metric->name = str_from(units[i].metric);

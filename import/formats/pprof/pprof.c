@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/json_writer.h"
 #include "import/formats/pprof/profile.h"
+#include "import/readers/pprof_units.h"
 #include "import/readers/protobuf.h"
 
 struct value_type {
@@ -26,34 +27,6 @@ struct reader {
     VEC(struct step) path; /* the last stack, root first: neighbours share most of theirs */
 };
 
-static int64_t scale_of(struct str name, enum unit *unit)
-{
-    static const struct {
-        const char *name, *symbol;
-        enum unit unit;
-        int64_t scale;
-    } units[] = {
-        {"nanosecond", "ns", UNIT_NS, 1},
-        {"microsecond", "us", UNIT_NS, 1000},
-        {"millisecond", "ms", UNIT_NS, 1000000},
-        {"second", "s", UNIT_NS, 1000000000},
-        {"byte", "b", UNIT_BYTES, 1},
-        {"kilobyte", "kb", UNIT_BYTES, 1 << 10},
-        {"megabyte", "mb", UNIT_BYTES, 1 << 20},
-        {"gigabyte", "gb", UNIT_BYTES, 1 << 30},
-    };
-    struct str singular = name;
-    str_cut_suffix(&singular, "s");
-    for (size_t i = 0; i < COUNT_OF(units); i++) {
-        if (str_is_nocase(singular, units[i].name) || str_is_nocase(name, units[i].symbol)) {
-            *unit = units[i].unit;
-            return units[i].scale;
-        }
-    }
-    *unit = UNIT_COUNT;
-    return 1;
-}
-
 /* What one sample weighs in the type of this name; 0 if the period is of another. */
 static int64_t period_of(const struct profile *p, struct str name)
 {
@@ -61,7 +34,7 @@ static int64_t period_of(const struct profile *p, struct str name)
     enum unit unit;
     int64_t period;
     protobuf_integers(p->period_type, type, TYPE_FIELDS);
-    int64_t scale = scale_of(profile_string(p, type[TYPE_UNIT]), &unit);
+    int64_t scale = pprof_unit_scale(profile_string(p, type[TYPE_UNIT]), &unit);
     bool fits = !__builtin_mul_overflow(p->integers[PROFILE_PERIOD], scale, &period);
     return fits && str_equal(name, profile_string(p, type[TYPE_NAME])) ? period : 0;
 }
@@ -90,7 +63,7 @@ static void read_types(struct reader *r)
         struct metric metric = {.name = profile_string(p, type[TYPE_NAME])};
         struct str unit = profile_string(p, type[TYPE_UNIT]);
         metric.decimals = cut_decimals(&unit);
-        int64_t scale = scale_of(unit, &metric.unit);
+        int64_t scale = pprof_unit_scale(unit, &metric.unit);
         metric.period = period_of(p, metric.name);
         metric.preferred =
             preferred.len ? str_equal(metric.name, preferred) : i + 1 == p->sample_types.len;
