@@ -46,7 +46,7 @@ struct parameter {
 bool query_can_run(struct query *q, const char *analyzer);
 /* A built-in analyzer, by name. NULL on failure. Close the rows before starting another
  * analyzer, and before the query. */
-struct rows *query_rows(struct query *q, const char *analyzer, const struct parameter *parameters,
+struct rows *query_rows(struct query *q, const char *name, const struct parameter *parameters,
                         struct error *err);
 /* Tells the next analyzer that no more than `limit` rows will be read (0 is all), so that it need
  * not sort the rest. */
@@ -71,6 +71,6 @@ void query_show_runs(struct query *q, const int64_t *runs, size_t count);
 const char *query_next_remark(struct query *q);
 
 /* What a raw trace's import must keep for an analyzer under this filter; all, for NULL. */
-enum keep query_needs(const char *analyzer, const struct filter *filter);
+enum keep query_needs(const char *name, const struct filter *filter);
 /* What it must keep for the filter alone. */
 enum keep query_filter_needs(const struct filter *filter);

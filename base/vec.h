@@ -44,8 +44,9 @@ static inline void *vec_zero_extended(void *items, size_t *len, size_t *capacity
 #define VEC_SORT(v, compare) \
     ((v)->len > 1 ? qsort((v)->items, (v)->len, VEC_ITEM_SIZE(v), compare) : (void)0)
 /* `item` points at each element in turn. The loop must not grow the vector. */
-#define VEC_FOR(item, v) \
-    for (__typeof__(*(v)->items) *item = (v)->items; item && item < (v)->items + (v)->len; item++)
+#define VEC_FOR(item, v)                                                                         \
+    for (__typeof__(*(v)->items) *(item) = (v)->items; (item) && (item) < (v)->items + (v)->len; \
+         (item)++)
 
 /* -1, 0 or 1, for comparison functions. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -9,9 +9,9 @@
 /* A folder's name may hold blanks, but what follows a path in prose should not be taken for one. */
 #define FOLDER \
     "[^/\\\\\\s\"'<>|:*?(),;=](?:[^/\\\\\\n\"'<>|:*?,;=]{0,200}[^/\\\\\\s\"'<>|:*?(,;=])?"
-#define UNIX_PATH                                                                                  \
-    "(?:(?:https?|file)://[^/\\s\"]*|(?<![\\w.)\\]*/~-])(?:~[\\w.-]*|\\.\\.?)?)/+(?:" FOLDER "/+)" \
-                                                                                             "*"
+#define URL_START "(?:https?|file)://[^/\\s\"]*"
+#define PATH_START "(?<![\\w.)\\]*/~-])(?:~[\\w.-]*|\\.\\.?)?"
+#define UNIX_PATH "(?:" URL_START "|" PATH_START ")/+(?:" FOLDER "/+)*"
 #define WINDOWS_PATH(slash) "(?<!\\w)(?:[A-Za-z]:|" slash ")" slash "(?:" FOLDER slash ")*"
 /* What is left must be a file's name: "a / b" and "operator/" are no paths. */
 #define BEFORE_NAME "(?=[\\w.+\\[$-])"

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from support import FIXTURES, write
 from writers import perf_data as perf
 

@@ -6,6 +6,7 @@ import shutil
 import uuid
 
 import pytest
+
 from native_program import tool
 from support import FIXTURES, write
 

@@ -59,7 +59,7 @@ void scope_scan_range(struct scope *scope, const char *table, const char *column
     sqlite3_stmt *statement = sql_prepare(
         scope->db, &scope->failure,
         "SELECT scope_visit(?, key, %s) FROM main.%s WHERE key BETWEEN %lld AND %lld AND (%s)",
-        columns, table, (long long)(scope->base + first), (long long)(scope->base + last),
+        columns, table, (long long)scope->base + first, (long long)scope->base + last,
         condition ? condition : "1");
     run_scan(scope, statement, (struct scan){visit, context});
 }

@@ -103,6 +103,6 @@ bool symbolize_new_run(sqlite3 *db, int64_t run, const struct import_options *op
     return sql_integer(db, &others, err,
                        "SELECT count(*) FROM source WHERE key BETWEEN %lld AND %lld AND format <> "
                        "'perf-data'",
-                       (long long)run_base(run), (long long)(run_base(run) + RUN_LAST_ID)) &&
+                       RUN_KEYS(run)) &&
            (!others.value || symbolize_run(db, run, options, NULL, NULL, err));
 }

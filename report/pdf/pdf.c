@@ -84,7 +84,8 @@ static void add_block(struct book *book, const struct section *section, const st
 {
     struct pages *pages = &book->pages;
     bool opens_section = block == section->blocks.items;
-    const char *title = block->title && strcmp(block->title, section->title) ? block->title : NULL;
+    const char *title =
+        block->title && strcmp(block->title, section->title) != 0 ? block->title : NULL;
     struct text_style style = block->kind == BLOCK_PARAGRAPH ? BODY_STYLE : CAPTION_STYLE;
     double headings = (opens_section ? SECTION_HEADING_HEIGHT : 0) +
                       pages_text_height(pages, title, HEADING_STYLE.font, 0) +

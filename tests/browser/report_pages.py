@@ -1,6 +1,7 @@
 """Writing reports, and reading their interactive views as a person would."""
 
 from selenium.webdriver.common.keys import Keys
+
 from support import run
 
 FLAME_ROW = 20

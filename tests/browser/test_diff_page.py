@@ -1,6 +1,7 @@
 """The page of a comparison."""
 
 import pytest
+
 from report_pages import click_flame, click_text, flame_tooltip
 from support import run, write
 

@@ -2,6 +2,7 @@
 
 import pytest
 from selenium.webdriver.common.keys import Keys
+
 from support import FIXTURES, run
 
 PROFILE = (

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from report_pages import report
 from support import CORPUS, needs_corpus
 

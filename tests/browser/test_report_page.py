@@ -1,6 +1,7 @@
 """The page as a whole: tabs, tables, themes, narrow screens, paper, and no scripts."""
 
 import pytest
+
 from report_pages import click_text, report
 from support import event, kernel, run, write, write_trace
 

@@ -4,6 +4,9 @@ import random
 from collections import Counter
 
 import pytest
+from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
+
 from report_pages import (
     click_flame,
     click_text,
@@ -13,8 +16,6 @@ from report_pages import (
     report,
     search,
 )
-from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.support.select import Select
 from support import FIXTURES, event, hotspots, kernel, write, write_trace
 
 STACKS = """\

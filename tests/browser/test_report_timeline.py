@@ -1,9 +1,10 @@
 """The timeline of a run's page."""
 
 import pytest
-from report_pages import click_text, point_at, report, tooltip_at
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.common.keys import Keys
+
+from report_pages import click_text, point_at, report, tooltip_at
 from support import event, kernel, write, write_trace
 
 LANE = 18

@@ -5,6 +5,7 @@ import io
 import re
 
 import pytest
+
 from support import ROOT, event, kernel, rows, run, write, write_trace
 
 FILES = sorted((ROOT / "analyze").glob("analyzers/*.sql"))

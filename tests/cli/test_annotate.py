@@ -1,6 +1,7 @@
 """Source with the cost of each line, and which files may be read for it."""
 
 import pytest
+
 from support import refusal, rows, run, write
 
 CODE = "".join(f"\tcode {line};\n" for line in range(1, 41))

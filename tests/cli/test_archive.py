@@ -6,6 +6,7 @@ import sqlite3
 import struct
 
 import pytest
+
 from support import (
     CORPUS,
     busy_trace,

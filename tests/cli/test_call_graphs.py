@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+
 from native_program import tool
 from support import CORPUS, FIXTURES, hotspots, needs_corpus, notes, refusal, rows, run, sql, write
 

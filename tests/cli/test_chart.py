@@ -5,6 +5,7 @@ import re
 import struct
 
 import pytest
+
 from pictures import assert_words_whole_and_apart, pdf_pages, pdf_size
 from support import CORPUS, event, kernel, needs_corpus, refusal, rows, run, write_trace
 

@@ -4,6 +4,7 @@ import gzip
 import json
 
 import pytest
+
 from support import (
     CORPUS,
     FIXTURES,

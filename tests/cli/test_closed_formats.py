@@ -1,6 +1,7 @@
 """Formats that cannot be read are refused with the command that exports them."""
 
 import pytest
+
 from support import FIXTURES, hotspots, refusal, write
 from writers.databases import create
 

@@ -3,6 +3,7 @@
 import subprocess
 
 import pytest
+
 from support import CORPUS, PROGRAM, expected, needs_corpus, rows, run, sql
 
 pytestmark = needs_corpus

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from support import FIXTURES, hotspots, notes, refusal, run, sql, write
 
 MS = 1_000_000

@@ -1,6 +1,7 @@
 """Tables as people really save them give the same result, or a message that names the cause."""
 
 import pytest
+
 from support import hotspots, notes, refusal, sql, write
 
 HEADER = ["Function", "CPU Time", "Module"]

@@ -1,6 +1,7 @@
 """Each of doctor's checks, on a trace that has the fault and on one that does not."""
 
 import pytest
+
 from support import event, kernel, rows, write, write_trace
 
 WHOLE = ["work (/opt/none/app)", "main (/opt/none/app)"]

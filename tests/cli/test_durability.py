@@ -9,6 +9,7 @@ import subprocess
 import time
 
 import pytest
+
 from support import PROGRAM, ROOT, busy_trace, dump, refusal, rows, run, sql
 
 pytestmark = pytest.mark.plain_only

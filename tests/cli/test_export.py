@@ -9,6 +9,7 @@ import time
 from decimal import Decimal
 
 import pytest
+
 from outside_readers import duckdb_rows, go_pprof, needs_duckdb, needs_go, pprof_total
 from support import (
     FIXTURES,

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import PROGRAM, ROOT, event, kernel, run, write, write_trace
 
 EXTENSION = Path(PROGRAM).with_suffix(".so")

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import pytest
+
 from support import event, hotspots, kernel, refusal, rows, run, write, write_trace
 
 

@@ -1,6 +1,7 @@
 """Each rule of `findings`: a trace that fires it, with its saving, and a near miss."""
 
 import pytest
+
 from gpu_trace import NCCL, PAGEABLE_IN, PINNED_IN, US, V100, Trace, job
 from support import rows, write
 

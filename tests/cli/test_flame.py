@@ -5,6 +5,7 @@ import xml.etree.ElementTree as ET
 from collections import namedtuple
 
 import pytest
+
 from support import CORPUS, FIXTURES, event, kernel, needs_corpus, refusal, run, write, write_trace
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+
 from support import PROGRAM, ROOT, event, kernel, rows, run, sql, write, write_trace
 
 pytest.importorskip("distributed", reason="python3-distributed is not installed")

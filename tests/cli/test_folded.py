@@ -4,6 +4,7 @@ import gzip
 import subprocess
 
 import pytest
+
 from support import FIXTURES, hotspots, notes, refusal, rows, sql, write
 
 TEXT = "main;parse;read 7\nmain;parse 2\nmain;zeichnen→ 3\n"

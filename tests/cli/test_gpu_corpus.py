@@ -3,6 +3,7 @@
 import functools
 
 import pytest
+
 from support import CORPUS, expected, needs_corpus, rows, run, sql
 
 pytestmark = needs_corpus

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import CORPUS, FIXTURES, expected, hotspots, needs_corpus, notes, run, sql, write
 
 LAYER = FIXTURES / "clintercept/trace.json"

@@ -7,6 +7,7 @@ import json
 import math
 
 import pytest
+
 from support import CORPUS, expected, needs_corpus, rows, sql, write_trace
 
 pytestmark = needs_corpus

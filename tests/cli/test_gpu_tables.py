@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+
 from support import FIXTURES, notes, rows, run, sql, write
 
 ADD = "add(float *, int)"

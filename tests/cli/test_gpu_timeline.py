@@ -1,6 +1,7 @@
 """The analyzers of a device's time, on traces small enough to work out by hand."""
 
 import pytest
+
 from gpu_trace import NCCL, PINNED_IN, Trace, job, pick
 from support import FIXTURES, rows, run
 

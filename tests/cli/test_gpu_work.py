@@ -1,6 +1,7 @@
 """The analyzers of kernels, calls, copies, operators and ranges."""
 
 import pytest
+
 from gpu_trace import PAGEABLE_IN, PINNED_IN, V100, Trace, pick
 from support import rows, run, write
 

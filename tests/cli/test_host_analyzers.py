@@ -3,6 +3,7 @@
 import sqlite3
 
 import pytest
+
 from support import event, hotspots, kernel, refusal, rows, run, write, write_trace
 
 STACKS = "main;parse;read 4\nmain;parse 1\nmain;eval;eval;read 2\nmain;eval 13\n"

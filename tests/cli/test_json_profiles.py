@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import FIXTURES, hotspots, notes, refusal, rows, run, sql, write
 
 NODE = FIXTURES / "cpuprofile/node.cpuprofile"

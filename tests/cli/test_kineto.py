@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support import (
     CORPUS,
     FIXTURES,

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+
 from native_program import tool
 from support import (
     CORPUS,

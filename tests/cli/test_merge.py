@@ -3,6 +3,7 @@
 import random
 
 import pytest
+
 from support import event, hotspots, kernel, notes, refusal, rows, run, sql, write, write_trace
 
 

@@ -7,6 +7,7 @@ import subprocess
 import unicodedata
 
 import pytest
+
 from support import FIXTURES, PROGRAM, event, refusal, rows, run, write, write_trace
 
 MARKUP = FIXTURES / "field-cases/markup-in-names.folded"

@@ -6,6 +6,7 @@ import shutil
 import struct
 
 import pytest
+
 from native_program import tool
 from support import CORPUS, FIXTURES, expected, hotspots, needs_corpus, rows, run, write
 from windows_program import (

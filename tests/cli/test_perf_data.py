@@ -6,6 +6,7 @@ import struct
 import subprocess
 
 import pytest
+
 from support import (
     CORPUS,
     FIXTURES,

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import pytest
+
 from native_program import build, build_id, llvm_frames, offset_of, record, tool
 from support import FIXTURES, hotspots, rows, sql, write
 

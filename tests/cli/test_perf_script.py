@@ -1,6 +1,7 @@
 """The text of perf script."""
 
 import pytest
+
 from support import FIXTURES, ROOT, hotspots, notes, refusal, rows, sql, write
 
 MIXED = FIXTURES / "perf-script/mixed.txt"

@@ -1,6 +1,7 @@
 """--redact: one filter, for everything that can be shared."""
 
 import pytest
+
 from support import dump, event, hotspots, run, sql, write_trace
 
 PRIVATE = ["carol", "gpunode17", "secretproject", "John Doe"]

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from pictures import assert_words_whole_and_apart, pdf_pages, pdf_size, pdf_words, poppler
 from support import CORPUS, FIXTURES, event, kernel, needs_corpus, refusal, run, write, write_trace
 

@@ -5,6 +5,7 @@ import os
 import sqlite3
 
 import pytest
+
 from support import busy_trace, dump, hotspots, notes, refusal, rows, run, sql, write
 
 

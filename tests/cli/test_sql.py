@@ -1,6 +1,7 @@
 """The user's own SQL: `sql`, and `analyze` with a path."""
 
 import pytest
+
 from support import event, kernel, refusal, rows, run, sql, write, write_trace
 
 

@@ -5,6 +5,7 @@ import statistics
 from collections import Counter
 
 import pytest
+
 from support import FIXTURES, refusal, sql
 
 ANY_TRACE = FIXTURES / "field-cases/recursion.folded"

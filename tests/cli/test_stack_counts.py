@@ -1,6 +1,7 @@
 """DTrace's and bpftrace's counted stacks."""
 
 import pytest
+
 from support import FIXTURES, notes, sql, write
 
 DTRACE = FIXTURES / "dtrace/dtrace.txt"

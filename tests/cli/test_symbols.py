@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from native_program import (
     LOAD_ADDRESS,
     build,

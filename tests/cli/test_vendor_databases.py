@@ -5,6 +5,7 @@ import json
 import sqlite3
 
 import pytest
+
 from support import (
     CORPUS,
     FIXTURES,

@@ -6,6 +6,7 @@ import subprocess
 import zlib
 
 import pytest
+
 from bounded import bounded, import_and_report
 from support import event, hotspots, kernel, write
 from writers.protobuf import field

@@ -6,6 +6,7 @@ import signal
 import subprocess
 
 import pytest
+
 from bounded import bounded
 from support import FIXTURES, PROGRAM, busy_trace, event, run, write, write_trace
 

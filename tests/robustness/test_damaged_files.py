@@ -9,6 +9,7 @@ import random
 import re
 
 import pytest
+
 from bounded import SANITIZED, import_and_report
 from support import CORPUS, FIXTURES, write
 

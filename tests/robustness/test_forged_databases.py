@@ -8,6 +8,7 @@ import sqlite3
 import struct
 
 import pytest
+
 from bounded import bounded
 from support import FIXTURES, event, hotspots, kernel, refusal, run, sql, write, write_trace
 

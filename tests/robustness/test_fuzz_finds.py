@@ -4,6 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import PROGRAM, ROOT
 
 REPLAY = Path(PROGRAM).parent / "tests/fuzz/replay"

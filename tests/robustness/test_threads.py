@@ -7,6 +7,7 @@ import resource
 import subprocess
 
 import pytest
+
 from support import event, notes, refusal, run, sql, write
 
 EVENTS = 40_000

@@ -7,9 +7,9 @@
 #include "report/chart/chart.h"
 
 static const char *const awkward_names[] = {
-    "void at::native::vectorized_elementwise_kernel<4, at::native::CUDAFunctor_add<float>, "
-    "at::detail::Array<char*, 3> >(int, at::native::CUDAFunctor_add<float>, "
-    "at::detail::Array<char*, 3>)",
+    ("void at::native::vectorized_elementwise_kernel<4, at::native::CUDAFunctor_add<float>, "
+     "at::detail::Array<char*, 3> >(int, at::native::CUDAFunctor_add<float>, "
+     "at::detail::Array<char*, 3>)"),
     "行列の積を計算する関数",
     "вычислить_сумму",
     "<script>alert(\"&\")</script>",

@@ -181,7 +181,8 @@ static const char *table_named(struct str key)
     return NULL;
 }
 
-static void read_tables_member(const struct reading *r, struct tables *tables, struct str key)
+__attribute__((nonnull)) static void read_tables_member(const struct reading *r,
+                                                        struct tables *tables, struct str key)
 {
     struct json *j = r->j;
     const char *table = table_named(key);
@@ -225,7 +226,8 @@ static struct str read_text_within(const struct reading *r, const char *wanted)
     return text;
 }
 
-static void read_meta(const struct reading *r, struct firefox_process *process)
+__attribute__((nonnull)) static void read_meta(const struct reading *r,
+                                               struct firefox_process *process)
 {
     struct json *j = r->j;
     bool entered = json_object(j);

@@ -99,8 +99,9 @@ static void unscale(struct ncu_launches *launches, struct str unit, struct ncu_m
     static const char prefixes[] = "KMGT";
     struct str top = str_next_field(&unit, '/');
     struct scale scale = scale_of_unit(top, false), per = scale_of_unit(unit, false);
-    const char *prefix =
-        top.len == 3 && str_ends_nocase(top, "hz") ? memchr(prefixes, top.ptr[0], 4) : NULL;
+    const char *prefix = top.len == 3 && str_ends_nocase(top, "hz")
+                             ? memchr(prefixes, top.ptr[0], sizeof prefixes - 1)
+                             : NULL;
     int power = prefix ? 3 * (int)(prefix - prefixes + 1) : scale.power_of_ten;
     if (prefix || scale.measure)
         top = prefix ? STR("hz") : scale.measure == MEASURE_TIME ? STR("ns") : STR("byte");

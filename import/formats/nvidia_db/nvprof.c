@@ -114,7 +114,7 @@ static void read_markers(struct activity *a)
                 VEC_PUSH(&ranges, range);
                 *id_map_slot(&open, id) = (uint32_t)ranges.len;
             }
-        } else if (flags & MARKER_END && id_map_get(&open, id)) {
+        } else if (flags & MARKER_END && ranges.len && id_map_get(&open, id)) {
             struct slice *range = &ranges.items[id_map_get(&open, id) - 1];
             struct foreign_cell times[] = {{known(range->ts_ns)}, row[TIME]};
             foreign_db_span(a->db, times, &range->ts_ns, &range->dur_ns);

@@ -148,9 +148,8 @@ static bool evaluate(struct unwinder *u, const Dwarf_Op *ops, size_t n_ops, uint
             depth++;
         else if (depth >= 1 && op->atom == DW_OP_plus_uconst)
             stack[depth - 1] += op->number;
-        else if (depth >= 1 && op->atom == DW_OP_drop)
-            depth--;
-        else if (depth >= 2 && evaluate_binary(op->atom, &stack[depth - 2], stack[depth - 1]))
+        else if ((depth >= 1 && op->atom == DW_OP_drop) ||
+                 (depth >= 2 && evaluate_binary(op->atom, &stack[depth - 2], stack[depth - 1])))
             depth--;
         else if (!depth || op->atom != DW_OP_deref ||
                  !read_word(u, stack[depth - 1], &stack[depth - 1]))

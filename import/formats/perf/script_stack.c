@@ -153,6 +153,7 @@ struct stack_id script_stacks_read(struct script_stacks *stacks, struct str chai
     struct stack_id stack = NO_STACK;
     int64_t n_lines = 0, n_unreadable = 0, lines_from_unreadable = 0;
     for (const char *end = chain.ptr + chain.len; end > chain.ptr;) {
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): freeing emptied it, so this allocates */
         VEC_EXTEND(&stacks->latest, (size_t)stack.v + 1);
         struct script_callee *callee = &stacks->latest.items[stack.v];
         if (!comes_before(callee, chain, end))

@@ -101,7 +101,7 @@ static inline uint32_t sequence_text(const struct sequence *s, enum interned_kin
 /* clocks.c */
 void clocks_read_snapshot(struct trace *t, struct sequence *s, struct str message);
 /* Call it once for each timestamp, in order: they may be increments. */
-int64_t clocks_trace_time(struct trace *t, struct sequence *s, uint64_t clock, uint64_t timestamp);
+int64_t clocks_trace_time(struct trace *t, struct sequence *s, uint64_t id, uint64_t timestamp);
 
 /* tracks.c. Descriptors are named by their index. */
 uint32_t tracks_descriptor(struct trace *t, uint64_t uuid);

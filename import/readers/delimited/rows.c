@@ -10,26 +10,13 @@ enum {
     MIN_CELLS_OF_STRANGE_ROW = 4,
 };
 
-/* Also parts lines at a lone CR. */
-static struct str next_line(struct str *rest)
-{
-    size_t len = 0;
-    while (len < rest->len && rest->ptr[len] != '\n' && rest->ptr[len] != '\r')
-        len++;
-    struct str line = str_take(*rest, len);
-    *rest = str_skip(*rest, len);
-    str_cut_prefix(rest, "\r");
-    str_cut_prefix(rest, "\n");
-    return line;
-}
-
 const struct delimited_layout *delimited_first_layout(struct str head,
                                                       const struct delimited_format *format)
 {
     struct header header = {.format = format};
     bool is_text = str_find_char(str_take(head, 64), '\0') == STR_NOT_FOUND, found = false;
     while (is_text && head.len && !found)
-        found = header_search(&header, next_line(&head));
+        found = header_search(&header, str_next_line(&head));
     header_free(&header);
     return header.layout;
 }
@@ -69,7 +56,7 @@ static void gather_votes(struct delimited *table)
 {
     for (struct str rest = str_take(input_peek(table->in, EVIDENCE_BYTES), EVIDENCE_BYTES);
          rest.len;) {
-        struct str line = next_line(&rest);
+        struct str line = str_next_line(&rest);
         cells_split(&table->cells, line, &table->header.style);
         if (has_surplus(table))
             cells_mend(&table->cells, line, &table->header.style);
