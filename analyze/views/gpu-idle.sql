@@ -21,7 +21,7 @@ WHERE right3 <= left3 AND right2 < ts_ns
 GROUP BY left1;
 
 CREATE TEMP VIEW explained_stall AS
-SELECT g.*, coalesce(s.dur_ns, 0) AS synchronization_ns, s.stack AS waiting_stack
+SELECT g.rowid AS stall, g.*, coalesce(s.dur_ns, 0) AS synchronization_ns, s.stack AS waiting_stack
 FROM device_stall AS g LEFT JOIN synchronized_stall AS s ON s.stall = g.rowid;
 
 CREATE TEMP TABLE idle_by_cause AS

@@ -218,3 +218,17 @@ def test_cpu_rule_fires_and_its_near_miss_does_not(tmp_path, rule, stack, hit, m
 
 def test_waiting_is_not_a_dominant_function(tmp_path):
     assert findings(write(tmp_path / "a.folded", "main;epoll_wait 90\nmain;serve 10\n")) == {}
+
+
+def test_a_stall_goes_to_its_cause_once(tmp_path):
+    """After each wait the device idles for 2 ms, of which the loader takes 1.5."""
+    trace = Trace(tmp_path)
+    for i in range(6):
+        trace.kernel("work", 5000 * i, 3000, at=5000 * i - 5)
+    for i in range(5):
+        trace.call("cudaStreamSynchronize", 5000 * i + 10, 2995)
+        trace.range(LOADER, 5000 * i + 3100, 1500)
+    found = findings(trace.write())
+    assert found["data-loader"]["saving_ns"] == 5 * 1500 * US
+    assert found["synchronization"]["saving_ns"] == 5 * 500 * US
+    assert "host-starved" not in found

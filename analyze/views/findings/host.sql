@@ -2,8 +2,8 @@
 
 CREATE TEMP VIEW finding_synchronization (rule, saving_ns, title, evidence, advice, see) AS
 WITH by_stack AS (
-    SELECT g.device, s.stack, count(*) AS waits, sum(s.dur_ns) AS idle_ns
-    FROM synchronized_stall AS s CROSS JOIN device_stall AS g ON g.rowid = s.stall GROUP BY g.device, s.stack
+    SELECT device, waiting_stack AS stack, count(*) AS waits, sum(synchronization_ns) AS idle_ns
+    FROM shared_stall WHERE synchronization_ns > 0 GROUP BY device, waiting_stack
 ), summed AS (
     SELECT device, stack, max(idle_ns), sum(waits) AS waits, sum(idle_ns) AS idle_ns FROM by_stack GROUP BY device
 )
@@ -68,10 +68,7 @@ WHERE c.role IN ('memory', 'build') AND c.in_loop AND c.idle_ns >= d.worth_ns;
 -- What is left of the host's lateness, once the rules that name a cause have had their part.
 CREATE TEMP VIEW finding_host_starved (rule, saving_ns, title, evidence, advice, see) AS
 WITH unexplained AS MATERIALIZED (
-    SELECT d.*, h.long_gaps, h.long_ns
-           - (SELECT total(idle_ns) FROM idle_under_call WHERE device = d.id AND (in_loop OR role = 'data loader'))
-           - (SELECT total(idle_ns) FROM faulty_copy WHERE device = d.id AND fault > 1) AS saving_ns
-    FROM late_host AS h JOIN judged_device AS d ON d.id = h.device
+    SELECT d.*, h.long_ns AS saving_ns FROM late_host AS h JOIN judged_device AS d ON d.id = h.device
 )
 SELECT 'host-starved', saving_ns, 'The GPU waits while the host does other work',
        printf('%s stood idle for %s because its next work had not been launched yet.%s', label,
@@ -102,8 +99,10 @@ SELECT iif(cause = 'unknown', 'unexplained-idle', 'held-work'), c.idle_ns,
            'Look for streams that wait on an event of another device or of the host, and for another process '
            || 'on the same GPU. A trace that has lost operations looks the same.'),
        'gaps'
-FROM idle_by_cause AS c JOIN judged_device AS d ON d.id = c.device
-WHERE cause IN ('unknown', 'another queue') AND c.idle_ns >= 5 * d.worth_ns;
+FROM (SELECT device, cause, sum(rest_ns) AS idle_ns FROM shared_stall
+      WHERE cause IN ('unknown', 'another queue') GROUP BY device, cause) AS c
+JOIN judged_device AS d ON d.id = c.device
+WHERE c.idle_ns >= 5 * d.worth_ns;
 
 -- Where a run has steps, what lies around them is the profiler's business.
 CREATE TEMP VIEW finding_gpu_unused (rule, saving_ns, title, evidence, advice, see) AS
