@@ -12,12 +12,15 @@ struct buckets {
     int64_t start_ns, span_ns, width_ns, count;
 };
 
-static bool buckets_of(struct scope *scope, sqlite3_value *wanted, struct buckets *b,
+static struct time_extent time_in_view(struct scope *scope)
+{
+    return filter_is_timed(scope->filter) ? scope_time_extent(scope)
+                                          : (struct time_extent){scope->start_ns, scope->end_ns};
+}
+
+static bool buckets_of(struct time_extent time, sqlite3_value *wanted, struct buckets *b,
                        struct error *err)
 {
-    struct time_extent time = filter_is_timed(scope->filter)
-                                  ? scope_time_extent(scope)
-                                  : (struct time_extent){scope->start_ns, scope->end_ns};
     int64_t count = sqlite3_value_int64(wanted);
     *b = (struct buckets){time.start_ns.value};
     if (count < 1 || count > MAX_BUCKETS)
@@ -46,6 +49,7 @@ static int64_t length_of(const struct buckets *b, int64_t bucket)
 }
 
 struct activity {
+    struct scope *scope;
     struct buckets buckets;
     struct activity_bucket {
         int64_t value, tracks;
@@ -53,30 +57,52 @@ struct activity {
     } * all;
 };
 
-/* An event with a length weighs that length, and shares it out; a sample falls into one bucket. */
+/* An event with a length weighs what is in view of it, and shares that out; a sample falls into one
+ * bucket. */
 static void add_activity(void *context, const struct weighted *w)
 {
     const struct activity *activity = context;
     const struct buckets *b = &activity->buckets;
-    int64_t offset_ns = offset_of(b, w->ts_ns.value),
-            room_ns = b->width_ns - offset_ns % b->width_ns;
+    int64_t offset_ns = offset_of(b, w->ts_ns.value);
     for (int64_t left = w->cost.value, i = bucket_at(b, offset_ns); left; i++) {
+        int64_t part = left;
+        if (w->dur_ns > 0 && i < b->count - 1) {
+            int64_t room_ns = (i + 1) * b->width_ns - offset_ns;
+            if (!w->goes_by_launch)
+                room_ns =
+                    scope_clip(activity->scope, w->track, known(b->start_ns + offset_ns), room_ns)
+                        .dur_ns;
+            part = MIN(left, room_ns);
+            offset_ns = (i + 1) * b->width_ns;
+        }
+        if (!part)
+            continue;
         struct activity_bucket *bucket = &activity->all[i];
-        int64_t part = w->dur_ns > 0 && i < b->count - 1 ? MIN(left, room_ns) : left;
         bucket->value += part;
         bucket->tracks += bucket->last_track != w->track;
         bucket->last_track = w->track;
         left -= part;
-        room_ns = b->width_ns;
     }
+}
+
+/* The work that a step launched can end after it. */
+static void extend_to_work(void *context, const struct weighted *w)
+{
+    struct time_extent *time = context;
+    int64_t end_ns;
+    if (w->goes_by_launch && !__builtin_add_overflow(w->ts_ns.value, w->dur_ns, &end_ns))
+        time->end_ns.value = MAX(time->end_ns.value, end_ns);
 }
 
 static bool fill_weights(struct scope *scope, sqlite3_value **arguments, struct cells *rows,
                          struct error *err)
 {
-    struct activity activity;
+    struct activity activity = {scope};
     const struct buckets *b = &activity.buckets;
-    if (!buckets_of(scope, arguments[0], &activity.buckets, err))
+    struct time_extent time = time_in_view(scope);
+    if (filter_is_timed(scope->filter) && scope->metric->on_device)
+        scope_each_event(scope, scope->metric, extend_to_work, &time);
+    if (!buckets_of(time, arguments[0], &activity.buckets, err))
         return false;
     activity.all = NEW_ARRAY(struct activity_bucket, (size_t)b->count);
     if (b->count)
@@ -177,7 +203,7 @@ static bool fill_counters(struct scope *scope, sqlite3_value **arguments, struct
                           struct error *err)
 {
     struct counter_reader reader = {scope, .rows = rows};
-    if (!buckets_of(scope, arguments[0], &reader.buckets, err))
+    if (!buckets_of(time_in_view(scope), arguments[0], &reader.buckets, err))
         return false;
     if (reader.buckets.count)
         scope_scan(scope, "counter", "track, ts_ns, value", NULL, read_counter, &reader);

@@ -86,7 +86,8 @@ static void read_gpu_op(void *context, uint32_t id, sqlite3_value **cells)
                                     value_id(cells[1], r->stacks->stored.nodes.len),
                                     {part.dur_ns, .calls = 1, .has_calls = true},
                                     known(part.ts_ns),
-                                    part.dur_ns});
+                                    part.dur_ns,
+                                    value_maybe(cells[4]).known});
 }
 
 static void read_self_time(void *context, const struct self_time *piece)

@@ -11,6 +11,7 @@ struct weighted {
     struct cost cost;
     struct maybe ts_ns; /* only from scope_each_event() */
     int64_t dur_ns;
+    bool goes_by_launch; /* a step or a range keeps it whole, wherever it ran */
 };
 
 typedef void weighted_visitor(void *context, const struct weighted *weighted);
