@@ -220,7 +220,7 @@ void analyzer_free(struct analyzer *analyzer)
 struct table *analyzer_list(struct error *err)
 {
     static const struct column columns[] = {{"analyzer", "Its name."},
-                                            {"summary", "What it shows."}};
+                                            {"summary", "What it shows.", .prose = true}};
     struct table *list = table_new(columns, COUNT_OF(columns));
     size_t count;
     const struct embedded_file *files = embedded_under(listed_folder, &count);

@@ -138,6 +138,22 @@ static size_t qualifier_length(struct str name)
     return 0;
 }
 
+/* Only a template function's name has one. */
+static struct str without_return_type(struct str name)
+{
+    size_t start = 0, depth = 0;
+    for (size_t i = 0; i < name.len && !str_starts(str_skip(name, i), "operator"); i++) {
+        if (str_starts(str_skip(name, i), ">(") && depth == 1)
+            return str_skip(name, start);
+        depth += name.ptr[i] == '<' || name.ptr[i] == '(';
+        depth -= depth && (name.ptr[i] == '>' || name.ptr[i] == ')');
+        if (!depth && name.ptr[i] == ' ')
+            start = i + 1;
+    }
+    str_cut_prefix(&name, "void ");
+    return name;
+}
+
 static void add_cut(struct buffer *out, struct str text, size_t width)
 {
     enum { ROOM_FOR_BOTH_ENDS = 16 };
@@ -163,7 +179,11 @@ void text_add_fitted(struct buffer *out, struct str printable, size_t width)
         collapse(&shortened, brackets[i]);
     struct str text = buffer_str(&shortened);
     if (text_width(text) > width)
-        str_cut_prefix(&text, "void ");
+        text = without_return_type(text);
+    if (text_width(text) > width)
+        text = str_take(text, str_find(text, " [clone "));
+    if (text_width(text) > width)
+        str_cut_suffix(&text, " const");
     if (text_width(text) > width)
         str_cut_suffix(&text, "(" ELLIPSIS ")");
     if (text_width(text) > width)

@@ -17,8 +17,8 @@ void text_add_markdown(struct buffer *out, struct str text);
 /* The terminal cells that printable text takes. */
 size_t text_width(struct str printable);
 /* Appends printable text in at most `width` cells. A long C++ name first loses its template
- * arguments and parameters, then its namespaces; then the middle gives way to an ellipsis, or in
- * little room the end. */
+ * arguments and parameters, its return type, then its namespaces; then the middle gives way to an
+ * ellipsis, or in little room the end. */
 void text_add_fitted(struct buffer *out, struct str printable, size_t width);
 
 /* Keeps the candidate that is nearest to a mistyped word, if any is near: for "did you mean". */

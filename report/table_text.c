@@ -18,6 +18,8 @@ void table_add_heading(struct buffer *out, const struct column *column)
     bool is_percent = column->unit == UNIT_PERCENT && str_cut_suffix(&name, "_pct");
     if (column->unit == UNIT_NS)
         str_cut_suffix(&name, "_ns");
+    if (column->unit == UNIT_BYTES)
+        str_cut_suffix(&name, "_bytes");
     for (size_t i = 0; i < name.len; i++)
         buffer_add_char(out, name.ptr[i] == '_' && str_from(column->doc).len ? ' ' : name.ptr[i]);
     buffer_add_text(out, is_percent ? " %" : "");
@@ -58,7 +60,8 @@ bool table_column_is_idle(const struct table *table, size_t column)
     if (self->hidden || !table->n_rows || !str_from(self->doc).len)
         return self->hidden;
     for (size_t other = 0; other < table->n_columns; other++)
-        if (table->columns[other].indented && strcmp(self->name, "depth") == 0)
+        if ((table->columns[other].indented && strcmp(self->name, "depth") == 0) ||
+            (table->columns[other].unit_by_row && self->minor && strcmp(self->name, "unit") == 0))
             return true;
     return !has_cell(table, column, CELL_TEXT) && !table_column_is_numeric(table, column);
 }
@@ -73,6 +76,8 @@ static size_t indent_of(const struct table *table, size_t row, size_t column)
 struct text_column {
     size_t width; /* 0 if it is not shown in the grid */
     bool numeric;
+    size_t cells_width;
+    size_t upper_bytes; /* of a heading on two lines, the upper one's; else 0 */
 };
 
 struct text_table {
@@ -117,17 +122,47 @@ static size_t total_width(const struct text_table *t, size_t text_limit)
 
 static void drop_columns(struct text_table *t, size_t width, size_t text_limit, bool only_minor)
 {
-    for (size_t i = t->table->n_columns; i-- > 1 && total_width(t, text_limit) > width;)
-        if (!only_minor || t->table->columns[i].minor)
+    for (size_t i = t->table->n_columns; i-- > 0 && total_width(t, text_limit) > width;)
+        if (t->table->columns[i].minor || (!only_minor && i))
             t->columns[i].width = 0;
+}
+
+/* Long headings over short numbers go on two lines. */
+static void fold_headings(struct text_table *t)
+{
+    enum { WORTH_SAVING = 4 };
+    for (size_t i = 0; i < t->table->n_columns; i++) {
+        struct text_column *c = &t->columns[i];
+        struct str heading = printable_cell(t, t->table->n_rows, i);
+        size_t blank = str_find_char(heading, ' ');
+        if (!c->numeric || blank == STR_NOT_FOUND)
+            continue;
+        size_t folded = MAX(c->cells_width, MAX(blank, heading.len - blank - 1));
+        if (folded + WORTH_SAVING <= c->width) {
+            c->width = folded;
+            c->upper_bytes = blank;
+        }
+    }
+}
+
+static bool has_prose(const struct table *table)
+{
+    for (size_t i = 0; i < table->n_columns; i++)
+        if (table->columns[i].prose)
+            return true;
+    return false;
 }
 
 static void fit_columns(struct text_table *t, size_t width)
 {
-    drop_columns(t, width, COMFORTABLE_TEXT, true);
+    /* The line above prose is its title, which no one can read when it is cut. */
+    drop_columns(t, width, has_prose(t->table) ? width : COMFORTABLE_TEXT, true);
     /* The user's own columns are never dropped: a line that wraps is better than a silent gap. */
-    if (t->table->n_columns && str_from(t->table->columns[0].doc).len)
+    if (t->table->n_columns && str_from(t->table->columns[0].doc).len) {
+        if (total_width(t, COMFORTABLE_TEXT) > width)
+            fold_headings(t);
         drop_columns(t, width, NARROWEST_TEXT, false);
+    }
     size_t text_limit = width;
     while (text_limit > NARROWEST_TEXT && total_width(t, text_limit) > width)
         text_limit--;
@@ -144,6 +179,7 @@ static void measure_columns(struct text_table *t)
             continue;
         t->columns[i] = (struct text_column){1, table_column_is_numeric(table, i)};
         for (size_t row = 0; row <= table->n_rows; row++) {
+            t->columns[i].cells_width = t->columns[i].width; /* the heading comes last */
             size_t width = indent_of(table, row, i) + text_width(printable_cell(t, row, i));
             t->columns[i].width = MAX(t->columns[i].width, width);
         }
@@ -156,53 +192,83 @@ static void end_line(struct buffer *line, FILE *out)
     buffer_clear(line);
 }
 
-static void write_grid_row(struct text_table *t, size_t row, FILE *out)
+static void add_cell(struct text_table *t, const struct text_column *c, struct str text,
+                     size_t indent)
+{
+    buffer_clear(&t->fitted);
+    text_add_fitted(&t->fitted, text, c->width - indent);
+    int padding = (int)(c->width - indent - text_width(buffer_str(&t->fitted)));
+    buffer_printf(&t->line, "%*s%s%*s", c->numeric ? padding : (int)indent, "",
+                  buffer_text(&t->fitted), GAP + (c->numeric ? 0 : padding), "");
+}
+
+static void write_upper_headings(struct text_table *t, FILE *out)
 {
     for (size_t i = 0; i < t->table->n_columns; i++) {
         const struct text_column *c = &t->columns[i];
-        if (!c->width)
-            continue;
-        size_t indent = MIN(indent_of(t->table, row, i), c->width / 2);
-        buffer_clear(&t->fitted);
-        text_add_fitted(&t->fitted, printable_cell(t, row, i), c->width - indent);
-        int padding = (int)(c->width - indent - text_width(buffer_str(&t->fitted)));
-        buffer_printf(&t->line, "%*s%s%*s", c->numeric ? padding : (int)indent, "",
-                      buffer_text(&t->fitted), GAP + (c->numeric ? 0 : padding), "");
+        if (c->width)
+            add_cell(t, c, str_take(printable_cell(t, t->table->n_rows, i), c->upper_bytes), 0);
     }
-    end_line(&t->line, out);
+    if (str_trim(buffer_str(&t->line)).len)
+        end_line(&t->line, out);
+    buffer_clear(&t->line);
 }
 
-static void write_prose(struct text_table *t, struct str prose, size_t width, FILE *out)
+static void add_grid_row(struct text_table *t, size_t row)
 {
-    size_t room = MAX(width, PROSE_INDENT + NARROWEST_TEXT) - PROSE_INDENT, used = 0;
+    for (size_t i = 0; i < t->table->n_columns; i++) {
+        const struct text_column *c = &t->columns[i];
+        size_t skipped = row == t->table->n_rows && c->upper_bytes ? c->upper_bytes + 1 : 0;
+        if (c->width)
+            add_cell(t, c, str_skip(printable_cell(t, row, i), skipped),
+                     MIN(indent_of(t->table, row, i), c->width / 2));
+    }
+}
+
+/* What the line already holds stands for the first indent. */
+static void write_prose(struct text_table *t, struct str prose, size_t indent, size_t width,
+                        FILE *out)
+{
+    size_t room = MAX(width, indent + NARROWEST_TEXT) - indent, used = 0;
     for (struct str word; (word = str_next_word(&prose)).len;) {
         size_t needed = MIN(text_width(word), room);
         if (used && used + 1 + needed > room) {
             end_line(&t->line, out);
             used = 0;
         }
-        buffer_printf(&t->line, "%*s", used ? 1 : PROSE_INDENT, "");
+        buffer_printf(&t->line, "%*s", used ? 1 : t->line.len ? 0 : (int)indent, "");
         text_add_fitted(&t->line, word, room);
         used += (used > 0) + needed;
     }
-    if (used)
+    if (t->line.len)
         end_line(&t->line, out);
+}
+
+/* Prose stands under its row, or beside it in a list of names. */
+static void write_row(struct text_table *t, size_t row, size_t prose_width, FILE *out)
+{
+    const struct table *table = t->table;
+    bool is_list = table->n_columns == 2 && table->columns[1].prose;
+    add_grid_row(t, row);
+    if (!is_list)
+        end_line(&t->line, out);
+    for (size_t i = 0; i < table->n_columns; i++)
+        if (table->columns[i].prose && (is_list || row < table->n_rows))
+            write_prose(t, printable_cell(t, row, i),
+                        is_list ? t->columns[0].width + GAP : PROSE_INDENT, prose_width, out);
 }
 
 void table_write_text(const struct table *table, size_t width, FILE *out)
 {
     struct text_table t = {table, NEW_ARRAY(struct text_column, table->n_columns)};
+    size_t prose_width = width ? MIN(width, PROSE_WIDTH) : PROSE_WIDTH;
     measure_columns(&t);
     if (width)
         fit_columns(&t, width);
-    write_grid_row(&t, table->n_rows, out);
-    for (size_t row = 0; row < table->n_rows; row++) {
-        write_grid_row(&t, row, out);
-        for (size_t i = 0; i < table->n_columns; i++)
-            if (table->columns[i].prose)
-                write_prose(&t, printable_cell(&t, row, i),
-                            width ? MIN(width, PROSE_WIDTH) : PROSE_WIDTH, out);
-    }
+    write_upper_headings(&t, out);
+    write_row(&t, table->n_rows, prose_width, out);
+    for (size_t row = 0; row < table->n_rows; row++)
+        write_row(&t, row, prose_width, out);
     text_table_free(&t);
 }
 

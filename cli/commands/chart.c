@@ -21,7 +21,7 @@ static const struct option options[] = {
 
 static bool list_charts(const struct invocation *call, struct error *err)
 {
-    static const struct column columns[] = {{.name = "chart"}, {.name = "shows"}};
+    static const struct column columns[] = {{.name = "chart"}, {.name = "shows", .prose = true}};
     struct table *table = table_new(columns, COUNT_OF(columns));
     for (size_t i = 0; i < named_chart_count; i++)
         table_add_row(table, (struct cell[]){cell_text(str_from(named_charts[i].name)),
@@ -112,7 +112,7 @@ static enum exit_status run(const struct invocation *call, struct error *err)
 const struct command chart_command = {
     .name = "chart",
     .usage = "[NAME SOURCE... -o OUT.pdf]",
-    .summary = "Draw one chart, for a paper or a slide",
+    .summary = "Draw one chart, for a paper or a slide.",
     .description = "Without a name, lists the charts. They are those of the report.",
     .examples = "tracelite chart\n"
                 "tracelite chart hotspots perf.data -o hotspots.pdf\n"

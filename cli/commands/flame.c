@@ -110,7 +110,7 @@ out:
 const struct command flame_command = {
     .name = "flame",
     .usage = "SOURCE... -o OUT.svg",
-    .summary = "Draw a flame graph",
+    .summary = "Draw a flame graph.",
     .description =
         "The SVG stands alone: click a frame to zoom, and press / to search. Colors tell "
         "the kind of code. With a GPU metric, kernels stand on the calls that launched "

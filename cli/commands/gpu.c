@@ -8,7 +8,7 @@ static enum exit_status run_gpu(const struct invocation *call, struct error *err
 const struct command gpu_command = {
     .name = "gpu",
     .usage = "SOURCE...",
-    .summary = "Show how busy each GPU was",
+    .summary = "Show how busy each GPU was.",
     .description =
         "A row for each device. Its span is from its first operation to the end of its last; busy "
         "time is the union of its kernels, copies and memsets.\n"
