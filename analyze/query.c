@@ -128,8 +128,10 @@ static struct rows *start_script(struct query *q, struct script script, struct e
     const struct analyzer *analyzer = script.analyzer;
     const char *lack = needs_unmet(q->scope, analyzer->required);
     if (lack)
-        scope_remark(q->scope, "%s has nothing to show: %s",
-                     analyzer->name[0] ? analyzer->name : analyzer->origin, lack);
+        scope_remark(q->scope, "nothing to show: %s", lack);
+    else if (q->scope->thinned && needs_keep(analyzer->wanted) & ~KEEP_STACKS)
+        scope_remark(q->scope,
+                     "the run was thinned to its totals, so what needs single events is left out");
     script.skipped = lack != NULL;
     script.limit = q->limit;
     q->limit = 0;

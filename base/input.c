@@ -84,8 +84,31 @@ static struct input *input_new(const char *path, int fd)
     return in;
 }
 
+static struct {
+    struct input *in;
+    char *path;
+} put_back;
+
+static struct input *take_back(void)
+{
+    struct input *in = put_back.in;
+    free(put_back.path);
+    put_back.path = NULL;
+    put_back.in = NULL;
+    return in;
+}
+
+void input_put_back(struct input *in, const char *path)
+{
+    input_close(take_back());
+    put_back.in = in;
+    put_back.path = str_dup(str_from(path));
+}
+
 struct input *input_open(const char *path, struct error *err)
 {
+    if (put_back.in && strcmp(path, put_back.path) == 0)
+        return take_back();
     bool is_stdin = strcmp(path, "-") == 0;
     int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0) {

@@ -20,6 +20,9 @@ struct input *input_open(const char *path, struct error *err);
 /* Reads `bytes`, which must outlive the input, as if they were the file `name`. */
 struct input *input_open_memory(const char *name, struct str bytes, struct error *err);
 void input_close(struct input *in);
+/* In place of input_close() after a peek at a pipe, which can be read only once: the next
+ * input_open() of `path` gives this input again. */
+void input_put_back(struct input *in, const char *path);
 const char *input_path(const struct input *in);
 
 /* The unread bytes at hand: at least `wanted`, unless the stream ends first. They stay valid, also

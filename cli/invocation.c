@@ -118,8 +118,8 @@ bool invocation_parse(struct invocation *call, const struct command *command, ch
 {
     *call = (struct invocation){command};
     for (bool takes_options = true; *words; words++) {
-        /* A query may begin with an SQL comment. */
-        bool is_option = takes_options && (*words)[0] == '-' && (*words)[1] &&
+        /* A query may begin with an SQL comment, and -:NAME picks a run from standard input. */
+        bool is_option = takes_options && (*words)[0] == '-' && (*words)[1] && (*words)[1] != ':' &&
                          !str_starts(str_from(*words), "-- ");
         if (!is_option)
             VEC_PUSH(&call->operands, *words);

@@ -9,12 +9,17 @@
 #include "store/database.h"
 #include "store/redact.h"
 
+static bool can_be_opened(const char *path)
+{
+    return strcmp(path, "-") == 0 || access(path, F_OK) == 0;
+}
+
 char *source_path_of(const char *operand)
 {
     char *path = str_dup(str_from(operand));
-    for (char *colon; access(path, F_OK) != 0 && (colon = strrchr(path, ':'));)
+    for (char *colon; !can_be_opened(path) && (colon = strrchr(path, ':'));)
         *colon = '\0';
-    if (access(path, F_OK) == 0)
+    if (can_be_opened(path))
         return path;
     free(path);
     return str_dup(str_from(operand));
@@ -94,6 +99,10 @@ static bool take_stored(struct source *source, const struct invocation *call, st
     }
     if (!stored->runs.len && !needs.listing_only)
         return error_in(err, stored->path, "it holds no runs");
+    if (needs.latest_only && source->picked && stored->runs.len > 1)
+        print_remark(call,
+                     "%zu runs match \"%s\"; this is the latest, and `tracelite merge` sums them",
+                     stored->runs.len, stored->selector);
     for (size_t i = needs.latest_only ? stored->runs.len - 1 : 0; i < stored->runs.len; i++)
         VEC_PUSH(&source->runs, stored->runs.items[i]);
     if (stored->is_archive && !needs.listing_only)

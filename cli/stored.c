@@ -27,12 +27,11 @@ static bool load_archive(struct stored *stored, const char *file, enum part last
     return ok && sql_run(stored->db, err, "COMMIT");
 }
 
-/* A pipe is never looked at: that would use it up. */
 static bool open_file(struct stored *stored, enum part archive_part, struct error *err)
 {
     struct stat status;
-    if (strcmp(stored->path, "-") == 0 || stat(stored->path, &status) != 0 ||
-        !S_ISREG(status.st_mode))
+    bool is_stdin = strcmp(stored->path, "-") == 0;
+    if (!is_stdin && (stat(stored->path, &status) != 0 || S_ISDIR(status.st_mode)))
         return true;
     struct input *in = input_open(stored->path, err);
     if (!in)
@@ -49,6 +48,9 @@ static bool open_file(struct stored *stored, enum part archive_part, struct erro
         else
             ok = stored->is_archive ? load_archive(stored, file, archive_part, err)
                                     : (stored->db = database_open(file, err)) != NULL;
+    } else if (is_stdin || !S_ISREG(status.st_mode)) {
+        input_put_back(in, stored->path);
+        return true;
     }
     input_close(in);
     return ok;

@@ -57,7 +57,7 @@ static bool explain_unknown(struct input *in, struct error *err)
         return error_in(err, input_path(in), "the file is empty");
     if (database_recognize(head))
         return error_in(err, input_path(in),
-                        "this is a tracelite database, not a trace: give it alone, as a file");
+                        "this is a tracelite database, not a trace: give it alone");
     if (!explain_missing_column(in, err))
         return false;
     struct str start = str_take(str_next_line(&head), 40);

@@ -16,12 +16,34 @@ SELECT kind, min(frame) AS frame, sum(calls) AS calls, sum(total / scale) AS tot
 FROM timed WHERE (kind, metric) IN (SELECT kind, min(metric) FROM timed GROUP BY kind)
 GROUP BY kind, frame_function(frame);
 
+-- A thinned run, and a sum from `merge`, have only the totals of their events. Those of summaries are
+-- taken out again, since their own rows say more.
+CREATE TEMP TABLE rolled_up_time AS
+WITH timed AS MATERIALIZED (
+    SELECT id, iif(name = 'gpu_time', 'gpu_kernel', 'api') AS kind FROM scope_metric
+    WHERE name IN ('gpu_time', 'host_time')
+      AND ((SELECT thinned FROM scope_run) OR EXISTS (SELECT 1 FROM scope_source WHERE format = 'merge'))
+), named AS MATERIALIZED (
+    SELECT m.id AS metric, m.kind, frame_function(f.id) AS function, min(f.id) AS frame
+    FROM timed AS m CROSS JOIN scope_frame AS f ON f.kind = m.kind GROUP BY 1, 3
+)
+SELECT kind, frame, sum(calls) AS calls, sum(total) AS total_ns,
+       CAST(round(1.0 * sum(total) / sum(calls)) AS INTEGER) AS mean_ns
+FROM (SELECT m.id AS metric, f.function, f.calls, f.total FROM timed AS m CROSS JOIN metric_functions(m.id) AS f
+      UNION ALL
+      SELECT metric, frame_function(frame), -calls, -total FROM timed CROSS JOIN scope_summary ON metric = timed.id)
+JOIN named USING (metric, function)
+GROUP BY kind, frame HAVING sum(calls) > 0 OR sum(calls) ISNULL AND sum(total) > 0;
+
 CREATE TEMP TABLE kernel_time AS
 WITH launched AS MATERIALIZED (
     SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
            min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns, p99 AS p99_ns
     FROM grouped((SELECT pack(frame_function(frame), dur_ns, frame)
                   FROM scope_gpu_op WHERE kind = 'kernel'), 1)
+    UNION ALL
+    SELECT frame, calls, total_ns, mean_ns, NULL, NULL, NULL, NULL, NULL, NULL
+    FROM rolled_up_time WHERE kind = 'gpu_kernel'
 ), reported AS MATERIALIZED (
     SELECT frame, calls, total_ns, mean_ns, median_ns, min_ns, max_ns, stddev_ns, NULL, NULL
     FROM summary_time WHERE kind = 'gpu_kernel'
@@ -35,20 +57,15 @@ SELECT min(frame) AS frame, sum(calls) AS calls, sum(total_ns) AS total_ns,
        iif(count(*) = 1, p99_ns, NULL) AS p99_ns
 FROM (SELECT * FROM launched WHERE total_ns NOT NULL OR NOT EXISTS (SELECT 1 FROM reported)
       UNION ALL SELECT * FROM reported)
-GROUP BY frame_function(frame)
-UNION ALL
--- A sum of runs, from `merge`, has only its weighted stacks.
-SELECT min(w.frame), sum(w.calls), sum(w.value), CAST(round(1.0 * sum(w.value) / sum(w.calls)) AS INTEGER),
-       NULL, NULL, NULL, NULL, NULL, NULL
-FROM metric_weights((SELECT id FROM scope_metric WHERE name = 'gpu_time'
-                     AND EXISTS (SELECT 1 FROM scope_source WHERE format = 'merge'))) AS w
-WHERE frame_kind(w.frame) = 'gpu_kernel' GROUP BY frame_function(w.frame);
+GROUP BY frame_function(frame);
 
 CREATE TEMP TABLE api_time AS
 WITH traced AS MATERIALIZED (
     SELECT min2 AS frame, count AS calls, total AS total_ns, mean AS mean_ns, median AS median_ns,
            min AS min_ns, max AS max_ns, stddev AS stddev_ns, p95 AS p95_ns
     FROM grouped((SELECT api_calls FROM host_slices), 1)
+    UNION ALL
+    SELECT frame, calls, total_ns, mean_ns, NULL, NULL, NULL, NULL, NULL FROM rolled_up_time WHERE kind = 'api'
 )
 SELECT min(frame) AS frame, sum(calls) AS calls, sum(total_ns) AS total_ns,
        iif(count(*) = 1, mean_ns, CAST(round(1.0 * sum(total_ns) / sum(calls)) AS INTEGER)) AS mean_ns,
