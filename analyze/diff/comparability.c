@@ -173,12 +173,20 @@ static void find_differences(struct comparison *c)
                  comparison_say(c, "the builds of %zu more modules", builds - MOST_BUILDS));
 }
 
+static bool all_have(const struct comparison *c, enum place place)
+{
+    bool all = c->metrics[place].metric != NULL;
+    for (size_t i = 0; i < run_set_count(c->runs); i++)
+        all &= has_weight(&run_set_at(c->runs, i)->profiles[place]);
+    return all;
+}
+
 bool comparability_check(struct comparison *c, struct error *err)
 {
     const char *mismatch = NULL;
     for (int place = 0; place < N_PLACES; place++)
         pair_metric(c, place, &mismatch);
-    if (mismatch && !c->metrics[PLACE_HOST].metric && !c->metrics[PLACE_DEVICE].metric)
+    if (mismatch && !all_have(c, PLACE_HOST) && !all_have(c, PLACE_DEVICE))
         return error_set(err,
                          "the runs have no metric in common: %s\n"
                          "name one with --metric, or compare their shares with --shares",

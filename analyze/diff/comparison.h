@@ -70,6 +70,7 @@ struct metric_comparison {
 };
 
 typedef VEC(const char *) sentences;
+typedef VEC(const struct change *) change_list;
 
 struct comparison {
     const struct run_set *runs;
@@ -83,11 +84,11 @@ struct comparison {
     enum verdict verdict;
     const char *headline; /* follows the verdict's word */
     VEC(struct change) totals;
-    VEC(const struct change *) functions; /* by verdict; the largest change first */
-    sentences problems;                   /* why the runs are not comparable */
-    sentences explanations;               /* of the runs as a whole */
-    sentences differences;                /* in the machine or the build */
-    sentences method;                     /* what the verdict rests on */
+    change_list functions;  /* by verdict; the largest change first */
+    sentences problems;     /* why the runs are not comparable */
+    sentences explanations; /* of the runs as a whole */
+    sentences differences;  /* in the machine or the build */
+    sentences method;       /* what the verdict rests on */
     struct arena arena;
 };
 

@@ -6,6 +6,7 @@ enum { MIN_FOR_SHIFT = 3, MIN_FOR_CROSS_SPREAD = 8 };
 
 /* A shift that chance gives less often than this is no drift. */
 #define SHIFT_TAIL 0.001
+#define FULL_SAY_SHARE 0.01
 #define LEAST_NOISE 1e-4
 
 struct allowance allowance_for(const struct profile *profile, enum place place, double drift)
@@ -132,20 +133,23 @@ static struct spread pool_functions(const struct noise *noise, const double *con
 
 struct difference {
     double effect, counting;
+    double say; /* up to 1: a crowd of tiny functions must not outvote the large ones */
 };
 
 /* The typical difference: a median, so that the functions that did change do not move it. */
 static void find_shift(struct noise *noise, const struct difference *differences, size_t count)
 {
     struct weighted_value *effects = NEW_ARRAY(struct weighted_value, count);
-    double own = noise->function.variance * per_run_to_difference(noise->layout), weights = 0;
+    double own = noise->function.variance * per_run_to_difference(noise->layout);
+    double weights = 0, weighted_variances = 0;
     for (size_t i = 0; i < count; i++) {
-        effects[i] =
-            (struct weighted_value){differences[i].effect, 1 / (own + differences[i].counting)};
+        const struct difference *d = &differences[i];
+        effects[i] = (struct weighted_value){d->effect, d->say / (own + d->counting)};
         weights += effects[i].weight;
+        weighted_variances += effects[i].weight * d->say;
     }
     noise->shift = weighted_median(effects, count);
-    noise->shift_variance = count ? M_PI / 2 / weights : 0;
+    noise->shift_variance = count ? M_PI / 2 * weighted_variances / squared(weights) : 0;
     free(effects);
 }
 
@@ -160,7 +164,7 @@ static void widen_by_cross_spread(struct noise *noise, const struct difference *
         excess[i] = (struct weighted_value){
             squared(differences[i].effect - noise->shift) / median_of_square -
                 differences[i].counting,
-            1 / (noise->function.variance * scale + differences[i].counting)};
+            differences[i].say / (noise->function.variance * scale + differences[i].counting)};
     struct spread seen = {weighted_median(excess, count) / scale, (double)count};
     if (seen.variance * squared(student_quantile(typical_tail, seen.df)) >
         noise->function.variance * squared(student_quantile(typical_tail, noise->function.df)))
@@ -172,13 +176,17 @@ static void learn_shift(struct noise *noise, const double *const *series, size_t
 {
     struct layout layout = noise->layout;
     struct difference *differences = NEW_ARRAY(struct difference, count);
+    double whole = 0;
+    for (size_t i = 0; i < count; i++)
+        whole += fabs(mean_of(series[i], layout.n_base));
     size_t n = 0;
     for (size_t i = 0; i < count; i++) {
         double base = mean_of(series[i], layout.n_base);
         double new = mean_of(series[i] + layout.n_base, layout.n_new);
         if (base > 0 && new > 0)
             differences[n++] = (struct difference){
-                log_ratio(base, new), counting_variance(layout, noise->grain, base, new)};
+                log_ratio(base, new), counting_variance(layout, noise->grain, base, new),
+                fmin(1, base / whole / FULL_SAY_SHARE)};
     }
     find_shift(noise, differences, n);
     if (isinf(noise->function.df) && n >= MIN_FOR_CROSS_SPREAD) {

@@ -50,6 +50,8 @@ static void find_shifts(struct trend *t, const struct budget *budget, struct tre
     const struct budget_rule *rule = budget_rule_for(budget, series->name);
     options.threshold = rule && isfinite(rule->limit) ? rule->limit : budget->threshold;
     series->shifts = change_points_find(steady, series->count, options);
+    VEC_FOR (at, &series->shifts)
+        VEC_PUSH(&series->own_shifts, *at);
     series->levels = new_values(t, series->count);
     change_points_levels(steady, series->count, &series->shifts, series->levels);
 }
@@ -187,6 +189,22 @@ static void find_jitter(struct metric_history *h, const series_list *functions,
     free(ratios);
 }
 
+static bool follows_common_shift(const struct metric_history *h, const struct trend_series *series,
+                                 size_t at)
+{
+    /* A small function is noisy, so its shift may be placed some runs off. */
+    const size_t reach = 5 + h->count / 50;
+    const double threshold = h->options->budget->threshold;
+    double own = log_ratio(series->levels[at - 1], series->levels[at]);
+    VEC_FOR (common, &h->common_shifts) {
+        double shared = log_ratio(h->common_levels[*common - 1], h->common_levels[*common]);
+        if (at <= *common + reach && *common <= at + reach && fabs(shared) > threshold &&
+            fabs(own - shared) <= fmax(threshold, fabs(shared) / 4))
+            return true;
+    }
+    return false;
+}
+
 static void add_function(const struct metric_history *h, struct trend_series series,
                          struct change_point_options options)
 {
@@ -195,14 +213,11 @@ static void add_function(const struct metric_history *h, struct trend_series ser
         steady[i] = series.values[i] / h->jitter[i];
     options.tail = FUNCTIONS_TAIL * series.share;
     find_shifts(h->trend, h->options->budget, &series, steady, options);
-    if (series.shifts.len && h->common_shifts.len && !h->options->names) {
-        for (size_t i = 0; i < h->count; i++)
-            steady[i] /= h->common_levels[i];
-        options.threshold = h->options->budget->threshold;
-        index_list own = change_points_find(steady, h->count, options);
-        series.only_follows = !own.len;
-        VEC_FREE(&own);
-    }
+    size_t kept = 0;
+    VEC_FOR (at, &series.shifts)
+        if (h->options->names || !follows_common_shift(h, &series, *at))
+            series.own_shifts.items[kept++] = *at;
+    series.own_shifts.len = kept;
     free(steady);
     VEC_PUSH(h->followed, series);
 }
@@ -270,8 +285,10 @@ void trend_free(struct trend *trend)
 {
     if (!trend)
         return;
-    VEC_FOR (series, &trend->series)
+    VEC_FOR (series, &trend->series) {
         VEC_FREE(&series->shifts);
+        VEC_FREE(&series->own_shifts);
+    }
     VEC_FREE(&trend->series);
     VEC_FREE(&trend->notes);
     run_set_free(trend->runs);

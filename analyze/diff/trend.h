@@ -14,8 +14,8 @@ struct trend_series {
     size_t count;
     const struct run_record **runs; /* those that recorded it, oldest first */
     double *values, *levels;
-    index_list shifts; /* where each new level begins */
-    bool only_follows; /* its shifts are those of nearly every function, so the total tells them */
+    index_list shifts;     /* where each new level begins */
+    index_list own_shifts; /* without those of nearly every function, which the total tells */
 };
 
 typedef VEC(struct trend_series) series_list;
@@ -42,5 +42,5 @@ void trend_free(struct trend *trend);
 /* Whether the series has shifts of its own to list. */
 static inline bool trend_series_shifted(const struct trend_series *series)
 {
-    return series->shifts.len && !series->only_follows;
+    return series->own_shifts.len > 0;
 }

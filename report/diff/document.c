@@ -8,6 +8,8 @@
 enum { MOST_FINDINGS = 5, MOST_CHARTED = 12, MOST_LISTED = 100, MOST_COSTLIEST = 25 };
 
 #define FLAME_MIN_SHARE 0.0005
+#define CHART_REACH_PCT 150
+#define CHART_REACH_TEXT "+150%"
 
 static const enum tone tones[N_VERDICTS] = {TONE_BAD, TONE_GOOD, TONE_WARNING, TONE_PLAIN};
 static const enum ink inks[N_VERDICTS] = {INK_WORSE, INK_BETTER, INK_ORANGE, INK_GRAY};
@@ -61,13 +63,11 @@ static void add_findings(struct document *d, const struct comparison *c)
     }
 }
 
-typedef VEC(const struct change *) row_list;
-
 /* The totals, the notable functions, and then the largest others. */
-static row_list charted_rows(const struct comparison *c)
+static change_list charted_rows(const struct comparison *c)
 {
     const double least_share = 0.02;
-    row_list rows = {0};
+    change_list rows = {0};
     VEC_FOR (row, &c->totals)
         if (row->base > 0 && row->new > 0)
             VEC_PUSH(&rows, row);
@@ -79,27 +79,41 @@ static row_list charted_rows(const struct comparison *c)
     return rows;
 }
 
-static struct chart *interval_chart(const row_list *rows)
+/* In percent. One vast change would flatten all the others, so the axis ends short of it. */
+static double charted(double fraction)
+{
+    return fmin(100 * fraction, CHART_REACH_PCT);
+}
+
+static struct chart *interval_chart(const change_list *rows)
 {
     struct chart *chart = chart_new("Changes and their intervals");
-    chart->caption = "Red regressed, blue improved, orange is inconclusive and gray unchanged.";
     chart->x = (struct chart_axis){"Change", UNIT_PERCENT, .is_change = true};
-    struct chart_series *series = chart_add_series(chart, NULL, SERIES_RANGES, INK_GRAY);
+    struct chart_series *by_verdict[N_VERDICTS] = {0};
     VEC_FOR (listed, rows) {
         const struct change *row = *listed;
-        chart_add_point(series, (struct chart_point){100 * change_amount(row) / row->base,
-                                                     chart_add_name(chart, &chart->y, row->name),
-                                                     100 * row->low, 100 * row->high,
-                                                     .ink = inks[row->verdict]});
+        struct chart_series **series = &by_verdict[row->verdict];
+        if (!*series)
+            *series = chart_add_series(chart, verdict_names[row->verdict], SERIES_RANGES,
+                                       inks[row->verdict]);
+        double change = change_amount(row) / row->base;
+        if (charted(row->high) < 100 * row->high)
+            chart->caption = "What lies beyond " CHART_REACH_TEXT " is drawn there.";
+        chart_add_point(
+            *series, (struct chart_point){
+                         charted(change), chart_add_name(chart, &chart->y, row->name),
+                         charted(row->low), charted(row->high),
+                         .label = chart_text(chart, str_from(percent_change_text(change).text))});
     }
     VEC_PUSH(&chart->rules, (struct chart_rule){.at = 0, .ink = INK_MUTED});
     return chart;
 }
 
-static struct chart *distribution_chart(const struct comparison *c, const row_list *rows)
+static struct chart *distribution_chart(const struct comparison *c, const change_list *rows)
 {
     struct chart *chart = chart_new("Each run, side by side");
-    chart->caption = "A dot is a run's cost, against the mean of the base.";
+    chart->caption =
+        "A dot is a run's cost against the mean of the base, up to " CHART_REACH_TEXT ".";
     chart->x = (struct chart_axis){"Difference from the base", UNIT_PERCENT, .is_change = true};
     struct chart_series *base = chart_add_series(chart, "Base", SERIES_DOTS, INK_GRAY);
     struct chart_series *new = chart_add_series(chart, "New", SERIES_DOTS, INK_PURPLE);
@@ -108,12 +122,35 @@ static struct chart *distribution_chart(const struct comparison *c, const row_li
         double y = chart_add_name(chart, &chart->y, row->name);
         for (size_t run = 0; run < run_set_count(c->runs); run++)
             chart_add_point(run < c->layout.n_base ? base : new,
-                            (struct chart_point){100 * (row->values[run] / row->base - 1), y});
+                            (struct chart_point){charted(row->values[run] / row->base - 1), y});
     }
     return chart;
 }
 
-static void add_changes(struct document *d, const struct comparison *c, const row_list *rows)
+/* With one run a side there is no spread to show: how the cost is distributed takes its place. */
+static void add_cost_charts(struct document *d, const struct comparison *c)
+{
+    for (const struct metric_comparison *m = c->metrics; m < c->metrics + N_PLACES; m++) {
+        if (!m->metric)
+            continue;
+        struct chart *chart = chart_new(document_heading(&d->arena, str_from(m->metric)));
+        chart->caption = "The costliest functions, side by side.";
+        chart->x = (struct chart_axis){NULL, m->unit};
+        struct chart_series *base = chart_add_series(chart, "Base", SERIES_DOTS, INK_GRAY);
+        struct chart_series *new = chart_add_series(chart, "New", SERIES_DOTS, INK_PURPLE);
+        change_list rows = diff_by_share(c);
+        VEC_FOR (row, &rows)
+            if ((*row)->metric == m->metric && chart->y.names.len < MOST_CHARTED) {
+                double y = chart_add_name(chart, &chart->y, (*row)->name);
+                chart_add_point(base, (struct chart_point){(*row)->base, y});
+                chart_add_point(new, (struct chart_point){(*row)->new, y});
+            }
+        VEC_FREE(&rows);
+        document_add_chart(d, chart);
+    }
+}
+
+static void add_changes(struct document *d, const struct comparison *c, const change_list *rows)
 {
     size_t left_out;
     document_begin_section(d, "changes", "What changed");
@@ -154,11 +191,14 @@ struct document *diff_document(const struct comparison *c)
     VEC_FOR (difference, &c->differences)
         VEC_PUSH(&d->notes, arena_printf(&d->arena, "Also differs: %s", *difference));
 
-    row_list rows = charted_rows(c);
+    change_list rows = charted_rows(c);
     add_changes(d, c, &rows);
     add_flames(d, c);
     document_begin_section(d, "distributions", "Distributions");
-    document_add_chart(d, distribution_chart(c, &rows));
+    if (run_set_count(c->runs) > 2)
+        document_add_chart(d, distribution_chart(c, &rows));
+    else
+        add_cost_charts(d, c);
     VEC_FREE(&rows);
     document_begin_section(d, "method", "How sure this is");
     VEC_FOR (sentence, &c->method)

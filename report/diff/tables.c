@@ -166,13 +166,19 @@ static int compare_shares(const void *left, const void *right)
     return a->share != b->share ? COMPARE(b->share, a->share) : str_compare(a->name, b->name);
 }
 
-struct table *diff_costliest_table(const struct comparison *c, size_t limit)
+change_list diff_by_share(const struct comparison *c)
 {
-    struct table *table = people_table("function");
-    VEC(const struct change *) rows = {0};
+    change_list rows = {0};
     VEC_FOR (row, &c->functions)
         VEC_PUSH(&rows, *row);
     VEC_SORT(&rows, compare_shares);
+    return rows;
+}
+
+struct table *diff_costliest_table(const struct comparison *c, size_t limit)
+{
+    struct table *table = people_table("function");
+    change_list rows = diff_by_share(c);
     for (size_t i = 0; i < MIN(limit, rows.len); i++)
         add_people_row(table, c, rows.items[i]);
     VEC_FREE(&rows);

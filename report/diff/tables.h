@@ -13,7 +13,8 @@ bool diff_is_notable(const struct comparison *c, const struct change *row);
 struct table *diff_totals_table(const struct comparison *c);
 /* The notable functions. `left_out` tells how many more are notable. */
 struct table *diff_notable_table(const struct comparison *c, size_t limit, size_t *left_out);
-/* The costliest functions, whatever their verdict. */
+/* The costliest functions first, whatever their verdict. */
+change_list diff_by_share(const struct comparison *c);
 struct table *diff_costliest_table(const struct comparison *c, size_t limit);
 
 /* These last as long as the arena. */

@@ -25,8 +25,8 @@ static shift_list list_shifts(const struct trend *trend)
 {
     shift_list shifts = {0};
     VEC_FOR (series, &trend->series)
-        for (size_t i = 0; trend_series_shifted(series) && i < series->shifts.len; i++)
-            VEC_PUSH(&shifts, (struct shift){series, series->shifts.items[i]});
+        VEC_FOR (at, &series->own_shifts)
+            VEC_PUSH(&shifts, (struct shift){series, *at});
     VEC_SORT(&shifts, compare_shifts);
     return shifts;
 }
