@@ -179,3 +179,14 @@ def test_fields_after_the_module_are_no_part_of_the_name(tmp_path, fields):
 def test_source_code_between_samples_is_no_damage(tmp_path):
     text = "app 4 1.5:          7 cycles:              1010 leaf+0x1 (/opt/app)\n|8     i++;\n"
     assert notes(write(tmp_path / "perf.txt", text)) == {"skipped": 1}
+
+
+def test_line_ends_that_were_converted_twice(tmp_path):
+    text = ("app 4 1.5:          7 cycles:\n" + CHAIN) * 2
+    path = write(tmp_path / "perf.txt", text.replace("\n", "\r\r\n"))
+    assert hotspots(path) == {"leaf": (14, 14), "main": (0, 14)} and not notes(path)
+
+
+def test_an_empty_line_within_a_chain_is_noted(tmp_path):
+    text = "app 4 1.5:          7 cycles:\n" + CHAIN.replace("\n", "\n\n")
+    assert notes(write(tmp_path / "perf.txt", text)) == {"doubted": 1}

@@ -21,7 +21,7 @@ struct reader {
     VEC(struct metric_id) metrics; /* by twice the id in `events`, plus 1 with a period */
     struct buffer scratch;
     int64_t line;
-    bool has_samples, has_junk;
+    bool has_samples, has_headers, has_junk;
 };
 
 /* A line that is not part of a call chain, with the chain that follows it. */
@@ -68,6 +68,15 @@ static bool continues_chain(struct str line)
     return char_is_space(line.ptr[0]) || (script_parse_frame(line, &frame) && frame.has_module);
 }
 
+/* A second conversion to CRLF leaves a stray line end between a header and its chain. */
+static struct str without_gap_before_chain(struct str text)
+{
+    struct str rest = text;
+    while (str_cut_prefix(&rest, "\r") || str_cut_prefix(&rest, "\n"))
+        continue;
+    return !rest.len || str_starts(rest, "\t") ? rest : text;
+}
+
 /* Takes the record at the start of `text`. It may go on if it reaches the last line of that. */
 static struct record next_record(struct str text, bool *reaches_end)
 {
@@ -78,6 +87,8 @@ static struct record next_record(struct str text, bool *reaches_end)
         record.has_header =
             !str_starts(record.line, "# ") && script_parse_header(record.line, &record.header);
     }
+    if (record.has_header && !record.header.frame.len)
+        rest = without_gap_before_chain(rest);
     struct str chain = rest;
     bool may_have_chain = record.has_header || (!str_starts(text, "#") && str_starts(rest, "\t"));
     struct str after = rest;
@@ -247,6 +258,10 @@ static void read_other_line(struct reader *r, const struct record *record)
 static void read_record(struct reader *r, struct record *record)
 {
     bool has_chain = str_trim(record->chain).len > 0;
+    if (has_chain && !record->line.len && r->has_headers)
+        builder_note(r->b, NOTE_DOUBTED, (struct position){.line = r->line},
+                     "call chains that an empty line parts from their sample were counted alone");
+    r->has_headers |= record->has_header;
     if (!record->has_header && has_chain)
         script_parse_bare_header(record->line, &record->header);
     /* Without a time or a frame, a line is more likely some program's message. */
