@@ -3,6 +3,8 @@
 
 #include "analyze/diff/stages.h"
 
+enum { MANY_FUNCTIONS = 8 };
+
 #define TOTAL_TAIL 0.001
 /* A change is suspect if it would count at this many times the chance of a false alarm. */
 #define SUSPECT_ODDS 20
@@ -75,7 +77,9 @@ void judge_function(const struct comparison *c, const struct metric_comparison *
     struct margins margins = noise_margins(noise, row->values, row->base, row->new, tail);
 
     enum verdict absolute = verdict_of(raw, raw, margins.absolute, threshold);
-    enum verdict relative = verdict_of(raw - noise->shift, raw, margins.relative, threshold);
+    /* Where many functions vouch for the drift, it may hide half of the threshold. */
+    double unaided = noise->n_judged >= MANY_FUNCTIONS ? 2 * raw : raw;
+    enum verdict relative = verdict_of(raw - noise->shift, unaided, margins.relative, threshold);
     bool by_relative =
         isfinite(margins.relative) && (absolute >= VERDICT_INCONCLUSIVE || absolute == relative);
     double effect = by_relative ? raw - noise->shift : raw;
@@ -140,12 +144,11 @@ void judge_functions(struct comparison *c, struct metric_comparison *m)
 
 void judge_remainder(struct comparison *c, struct metric_comparison *m, const struct change *total)
 {
-    enum { MIN_FOR_BROAD = 8 };
     const double enough_explained = 0.75;
     if (!change_is_shown(total))
         return;
     struct change *rows = m->rows + 1, *end = m->rows + comparison_function_count(c);
-    m->is_broad = m->noise.n_judged >= MIN_FOR_BROAD && !m->noise.shift_is_drift &&
+    m->is_broad = m->noise.n_judged >= MANY_FUNCTIONS && !m->noise.shift_is_drift &&
                   m->noise.shift * change_amount(total) > 0;
     double explained = 0;
     for (const struct change *row = rows; row < end; row++)

@@ -5,7 +5,7 @@
 #include "report/diff/flame.h"
 #include "report/diff/tables.h"
 
-enum { MOST_FINDINGS = 5, MOST_CHARTED = 12, MOST_LISTED = 100, MOST_COSTLIEST = 25 };
+enum { MOST_FINDINGS = 5, MOST_CHARTED = 12, MOST_LISTED = 100, MOST_COSTLIEST = 15 };
 
 #define FLAME_MIN_SHARE 0.0005
 #define CHART_REACH_PCT 150
@@ -173,7 +173,7 @@ static void add_flames(struct document *d, const struct comparison *c)
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (order[i]->metric)
             document_add_flame(d, document_heading(&d->arena, str_from(order[i]->metric)),
-                               "Red grew and blue shrank; changes within the noise have no color.",
+                               "Changes within the noise have no color.",
                                diff_flame(c, order[i], FLAME_MIN_SHARE));
 }
 
