@@ -104,8 +104,12 @@ static bool read_entry(struct gprof *p, struct str line)
     struct row row = row_of(line);
     int64_t self_ns;
     p->is_within_entry = p->lists_callees = true;
-    if (str_starts(row.name, "<cycle "))
+    if (str_starts(row.name, "<cycle ")) {
+        builder_note(
+            p->b, NOTE_DOUBTED, (struct position){0},
+            "gprof gives no times within a cycle, so its members' totals are lower bounds");
         return true;
+    }
     uint32_t node = node_of(p, row.name);
     if (!node || !parse_seconds(row.figures[1], &self_ns))
         return false;

@@ -201,6 +201,7 @@ def test_gprof(tmp_path, mark):
         "odd": (150 * MS, 150 * MS),
     }
     assert calls(path) == {"main": None, "fib(int, long)": 100, "even": 5, "odd": 4}
+    assert "lower bounds" in run("hotspots", path).stderr
 
 
 def test_gprofs_flat_profile_alone(tmp_path):
