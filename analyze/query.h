@@ -12,7 +12,8 @@ struct query;
 /* A connection has one query at a time. The filter may be NULL, and must outlive it. */
 struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err);
 void query_close(struct query *q);
-/* For a connection that is not ours: no run is selected at first, and nothing is dropped at last.
+/* For a connection that is not ours, or is about to close: no run is selected at first, and nothing
+ * is dropped at last.
  */
 struct query *query_new(sqlite3 *db, const struct filter *filter);
 void query_free(struct query *q);

@@ -121,7 +121,8 @@ void analysis_close(struct analysis *analysis)
 {
     for (const char *remark; analysis->query && (remark = query_next_remark(analysis->query));)
         print_remark(analysis->call, "%s", remark);
-    query_close(analysis->query);
+    if (analysis->query)
+        query_free(analysis->query);
     source_close(&analysis->source);
     filter_free(analysis->filter);
     *analysis = (struct analysis){0};

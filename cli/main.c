@@ -1,3 +1,5 @@
+#include <sqlite3.h>
+
 #include "base/interrupt.h"
 #include "cli/help.h"
 #include "cli/invocation.h"
@@ -38,6 +40,8 @@ int main(int argc, char **argv)
 {
     struct error err = {0};
     interrupt_watch();
+    /* The count takes a lock for each allocation, and nothing reads it. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     enum exit_status status = run(argv + (argc > 0), &err);
     if (status != EXIT_TROUBLE && (fflush(stdout) != 0 || ferror(stdout)))
         status = exit_status_of(error_errno(&err, "stdout", "write it"));
