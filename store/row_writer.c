@@ -1,5 +1,5 @@
 /* A batch goes in as one INSERT ... SELECT from a virtual table over its values, which is faster
- * than binding them. */
+ * than binding them. Columns that are the same in all of its rows are bound once instead. */
 #include "store/row_writer.h"
 
 #include <math.h>
@@ -22,13 +22,18 @@ struct patch {
     size_t column;
 };
 
+struct insert {
+    uint32_t fetched; /* a bit for each column that comes from the virtual table */
+    sqlite3_stmt *statement;
+};
+
 struct table_rows {
     struct row_writer *writer;
     const char *name;
     struct batch *filling;
     VEC(struct patch) late_patches;
     /* Of the writing thread: */
-    sqlite3_stmt *insert, *append; /* with the keys, and without */
+    VEC(struct insert) inserts;
     enum column_type types[MAX_COLUMNS];
     char *column_names[MAX_COLUMNS];
 };
@@ -123,17 +128,26 @@ static int batch_ended(sqlite3_vtab_cursor *base)
     return cursor->row == cursor->end;
 }
 
+static bool is_null(enum column_type type, union value value)
+{
+    if (type == NULLABLE_INTEGER)
+        return value.integer == NULL_INTEGER;
+    return type == TEXT ? !value.text : type == REAL && isnan(value.real);
+}
+
 static int batch_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column)
 {
     struct batch_cursor *cursor = (struct batch_cursor *)base;
     union value value = cursor->row[column];
     enum column_type type = cursor->types[column];
-    if (type == REQUIRED_INTEGER || (type == NULLABLE_INTEGER && value.integer != NULL_INTEGER))
-        sqlite3_result_int64(result, value.integer);
-    else if (type == TEXT && value.text)
+    if (is_null(type, value))
+        return SQLITE_OK;
+    if (type == TEXT)
         sqlite3_result_text(result, value.text, -1, SQLITE_STATIC);
-    else if (type == REAL && !isnan(value.real))
+    else if (type == REAL)
         sqlite3_result_double(result, value.real);
+    else
+        sqlite3_result_int64(result, value.integer);
     return SQLITE_OK;
 }
 
@@ -166,18 +180,57 @@ static bool read_columns(struct table_rows *table, size_t width, struct error *e
     return sql_finish(columns, err);
 }
 
-static sqlite3_stmt *prepare_insert(const struct table_rows *table, size_t first_column,
-                                    size_t width, struct error *err)
+/* A key that is not fetched is left to SQLite. */
+static sqlite3_stmt *prepare_insert(const struct table_rows *table, uint32_t fetched, size_t width,
+                                    struct error *err)
 {
+    size_t first = !(fetched & 1);
     sqlite3_str *text = sqlite3_str_new(table->writer->db);
     /* OR FAIL spares a statement journal; the whole transaction is rolled back anyway. */
     sqlite3_str_appendf(text, "INSERT OR FAIL INTO main.%s", table->name);
-    for (size_t i = first_column; i < width; i++)
-        sqlite3_str_appendf(text, "%s%s", i > first_column ? ", " : " (", table->column_names[i]);
-    for (size_t i = first_column; i < width; i++)
-        sqlite3_str_appendf(text, "%sc%d", i > first_column ? ", " : ") SELECT ", (int)i);
+    for (size_t i = first; i < width; i++)
+        sqlite3_str_appendf(text, "%s%s", i > first ? ", " : " (", table->column_names[i]);
+    for (size_t i = first; i < width; i++)
+        sqlite3_str_appendf(text, "%s%c%d", i > first ? ", " : ") SELECT ",
+                            fetched >> i & 1 ? 'c' : '?', (int)i);
     sqlite3_str_appendall(text, " FROM row_batch");
     return sql_prepare_built(table->writer->db, text, err);
+}
+
+static sqlite3_stmt *insert_for(struct table_rows *table, uint32_t fetched, size_t width,
+                                struct error *err)
+{
+    VEC_FOR (insert, &table->inserts)
+        if (insert->fetched == fetched)
+            return insert->statement;
+    sqlite3_stmt *statement = prepare_insert(table, fetched, width, err);
+    VEC_PUSH(&table->inserts, (struct insert){fetched, statement});
+    return statement;
+}
+
+static uint32_t varying_columns(const struct batch *batch)
+{
+    uint32_t varying = 0;
+    for (size_t column = 1; column < batch->width; column++) {
+        size_t at = column;
+        while (at < batch->used && batch->values[at].integer == batch->values[column].integer)
+            at += batch->width;
+        varying |= (uint32_t)(at < batch->used) << column;
+    }
+    return varying;
+}
+
+static void bind_constant(sqlite3_stmt *insert, int column, enum column_type type,
+                          union value value)
+{
+    if (is_null(type, value))
+        sqlite3_bind_null(insert, column);
+    else if (type == TEXT)
+        sqlite3_bind_text(insert, column, value.text, -1, SQLITE_STATIC);
+    else if (type == REAL)
+        sqlite3_bind_double(insert, column, value.real);
+    else
+        sqlite3_bind_int64(insert, column, value.integer);
 }
 
 /* Whether SQLite would number the rows as they are numbered. It then searches for no key. */
@@ -195,14 +248,15 @@ static bool continues_table(const struct batch *batch, struct error *err)
 static bool insert_rows(const struct batch *batch, struct error *err)
 {
     struct table_rows *table = batch->table;
-    if (!table->insert)
-        return read_columns(table, batch->width, err) &&
-               (table->insert = prepare_insert(table, 0, batch->width, err)) &&
-               sql_apply(table->insert, err);
-    if (!continues_table(batch, err))
-        return !error_is_set(err) && sql_apply(table->insert, err);
-    return (table->append || (table->append = prepare_insert(table, 1, batch->width, err))) &&
-           sql_apply(table->append, err);
+    bool is_first = !table->inserts.len;
+    if (is_first && !read_columns(table, batch->width, err))
+        return false;
+    uint32_t fetched = varying_columns(batch) | (is_first || !continues_table(batch, err));
+    sqlite3_stmt *insert = error_is_set(err) ? NULL : insert_for(table, fetched, batch->width, err);
+    for (size_t i = 1; insert && i < batch->width; i++)
+        if (!(fetched >> i & 1))
+            bind_constant(insert, (int)i, table->types[i], batch->values[i]);
+    return insert && sql_apply(insert, err);
 }
 
 static void insert_batch(struct row_writer *writer, struct batch *batch)
@@ -306,8 +360,9 @@ static void apply_late_patches(struct table_rows *table)
 
 static void table_rows_free(struct table_rows *table)
 {
-    sqlite3_finalize(table->insert);
-    sqlite3_finalize(table->append);
+    VEC_FOR (insert, &table->inserts)
+        sqlite3_finalize(insert->statement);
+    VEC_FREE(&table->inserts);
     for (size_t i = 0; i < MAX_COLUMNS; i++)
         sqlite3_free(table->column_names[i]);
     VEC_FREE(&table->late_patches);

@@ -108,6 +108,13 @@ static uint32_t name_of_nameless(struct builder *b, const struct frame *frame)
     return dictionary_string(b, buffer_str(&b->scratch));
 }
 
+static bool is_collective(struct str name)
+{
+    str_cut_prefix(&name, "void ");
+    return str_starts_nocase(name, "nccl") || str_starts_nocase(name, "rccl") ||
+           str_starts_nocase(name, "hccl") || str_starts(name, "oneccl");
+}
+
 static uint32_t add_function(struct builder *b, const struct frame *frame)
 {
     uint32_t name = frame->name.len ? demangled_string(b, frame->name) : name_of_nameless(b, frame);
@@ -117,9 +124,11 @@ static uint32_t add_function(struct builder *b, const struct frame *frame)
         VEC_PUSH(&b->functions, (struct function_entry){name, 0, frame->module.v});
     }
     struct function_entry *function = &b->functions.items[*slot];
-    if (frame->kind == FRAME_GPU_KERNEL && !function->short_name)
+    if (frame->kind == FRAME_GPU_KERNEL && !function->short_name) {
         function->short_name =
             dictionary_string(b, demangle_short_name(intern_key(&b->strings, name)));
+        function->is_collective = is_collective(intern_key(&b->strings, name));
+    }
     return *slot;
 }
 
@@ -147,11 +156,6 @@ struct frame_id builder_frame(struct builder *b, const struct frame *frame)
     if (!str_equal(frame->label, frame->name) && (key.label = dictionary_string(b, frame->label)))
         id = add_frame(b, key, id);
     return (struct frame_id){id};
-}
-
-struct str dictionary_frame_name(const struct builder *b, uint32_t frame)
-{
-    return intern_key(&b->strings, b->functions.items[b->function_of_frame.items[frame]].name);
 }
 
 void dictionary_check_depth(struct builder *b, uint32_t stack)

@@ -53,13 +53,6 @@ static const struct anchor *find_anchor(struct anchors *anchors, int64_t id, int
     return is_nested ? outer : &items[i];
 }
 
-static bool is_collective(struct str name)
-{
-    str_cut_prefix(&name, "void ");
-    return str_starts_nocase(name, "nccl") || str_starts_nocase(name, "rccl") ||
-           str_starts_nocase(name, "hccl") || str_starts(name, "oneccl");
-}
-
 static void add_busy_time(struct timeline *t, uint32_t device, const struct event_head *head)
 {
     struct busy_interval *last = t->busy.len ? &VEC_LAST(&t->busy) : NULL;
@@ -128,7 +121,8 @@ static void write_waiting(struct queue_pass *pass)
     if (!builder_keeps(b, KEEP_GPU_OPS))
         return;
     bool communication =
-        op->communication || is_collective(dictionary_frame_name(b, head->subject));
+        op->communication ||
+        b->functions.items[b->function_of_frame.items[head->subject]].is_collective;
     union value row[16 + ARGS_IDS] = {{pass->track},
                                       shifted(t->capture, head->ts_ns),
                                       {head->dur_ns},

@@ -141,6 +141,7 @@ struct module_entry {
 
 struct function_entry {
     uint32_t name, short_name, module;
+    bool is_collective; /* a kernel that its name shows to be communication */
 };
 
 /* Its bytes are its identity. */
@@ -253,7 +254,6 @@ uint32_t dictionary_text_id(struct builder *b, struct str text);
 /* Lasts as long as the builder; NULL for none. */
 const char *dictionary_text(struct builder *b, struct str text);
 const char *dictionary_text_of(const struct builder *b, uint32_t text_id);
-struct str dictionary_frame_name(const struct builder *b, uint32_t frame);
 void dictionary_check_depth(struct builder *b, uint32_t stack);
 /* The arguments of a slice's begin and of its end together. */
 struct args dictionary_join_args(struct builder *b, struct args begin, struct args end);
