@@ -1,5 +1,7 @@
 #include "analyze/definitions.h"
 
+#include "analyze/needs.h"
+#include "analyze/scope/state.h"
 #include "base/embedded.h"
 #include "base/vec.h"
 #include "store/sql.h"
@@ -11,7 +13,7 @@ struct definition {
 };
 
 struct definitions {
-    sqlite3 *db;
+    struct scope *scope;
     VEC(struct definition) all;
 };
 
@@ -70,10 +72,10 @@ static void add_file(struct definitions *d, const struct embedded_file *file)
     }
 }
 
-struct definitions *definitions_new(sqlite3 *db)
+struct definitions *definitions_new(struct scope *scope)
 {
     struct definitions *d = NEW(struct definitions);
-    d->db = db;
+    d->scope = scope;
     size_t count;
     const struct embedded_file *files = embedded_under("analyze/views/", &count);
     for (size_t i = 0; i < count; i++)
@@ -92,11 +94,24 @@ bool definitions_have(const struct definitions *d, struct str name)
 static bool drop(struct definitions *d, struct definition *definition, struct error *err)
 {
     definition->created = false;
-    return sql_run(d->db, err, "DROP %s IF EXISTS temp.%.*s",
+    return sql_run(d->scope->db, err, "DROP %s IF EXISTS temp.%.*s",
                    definition->is_table ? "TABLE" : "VIEW", STR_ARG(definition->name));
 }
 
 static bool provide(struct definitions *d, struct str sql, bool *visited, struct error *err);
+
+/* Without the statements after a line "-- @needs WORD", if the run lacks that: preparing them, and
+ * all that they name, can cost more than a small trace does. */
+static struct str applicable_sql(struct definitions *d, struct str sql)
+{
+    static const char mark[] = "\n-- @needs ";
+    size_t at = str_find(sql, mark);
+    if (at == STR_NOT_FOUND)
+        return sql;
+    struct str rest = str_skip(sql, at + strlen(mark));
+    uint32_t need = needs_from_name(str_next_word(&rest), &d->scope->failure);
+    return needs_unmet(d->scope, need) ? str_take(sql, at) : sql;
+}
 
 /* A view that is there already may name a table that has been dropped since. */
 static bool provide_one(struct definitions *d, struct definition *definition, bool *visited,
@@ -104,9 +119,10 @@ static bool provide_one(struct definitions *d, struct definition *definition, bo
 {
     if (definition->created && definition->is_table)
         return true;
-    if (!provide(d, definition->sql, visited, err))
+    struct str sql = applicable_sql(d, definition->sql);
+    if (!provide(d, sql, visited, err))
         return false;
-    if (definition->created || sql_run(d->db, err, "%.*s", STR_ARG(definition->sql)))
+    if (definition->created || sql_run(d->scope->db, err, "%.*s", STR_ARG(sql)))
         return definition->created = true;
     drop(d, definition, &(struct error){0});
     return error_in(err, definition->path, "%.*s: %s", STR_ARG(definition->name), err->cause);

@@ -2,14 +2,13 @@
  * them: most queries use few, and some are costly. */
 #pragma once
 
-#include <sqlite3.h>
-
+#include "analyze/scope.h"
 #include "base/error.h"
 #include "base/str.h"
 
 struct definitions;
 
-struct definitions *definitions_new(sqlite3 *db);
+struct definitions *definitions_new(struct scope *scope);
 void definitions_free(struct definitions *definitions);
 
 bool definitions_have(const struct definitions *definitions, struct str name);

@@ -19,10 +19,12 @@ struct query {
 struct query *query_new(sqlite3 *db, const struct filter *filter)
 {
     struct query *q = NEW(struct query);
-    /* A file for it would be written and cut for each temporary table. It is only a saving. */
-    sqlite3_exec(db, "PRAGMA temp.journal_mode = MEMORY", NULL, NULL, NULL);
+    /* Only savings: a journal file would be written and cut for each temporary table, and a dropped
+     * one overwritten. */
+    sqlite3_exec(db, "PRAGMA temp.journal_mode = MEMORY; PRAGMA temp.secure_delete = OFF", NULL,
+                 NULL, NULL);
     q->scope = scope_new(db, filter);
-    q->definitions = definitions_new(db);
+    q->definitions = definitions_new(q->scope);
     return q;
 }
 

@@ -16,21 +16,8 @@ WITH whole AS (
            (SELECT metric_value(metric_total(id)) FROM scope_metric
             WHERE id = scope_metric() AND unit = 'ns') AS profile_ns
 ), timed AS (
-    SELECT * FROM finding_pageable_copies
-    UNION ALL SELECT * FROM finding_blocking_copies
-    UNION ALL SELECT * FROM finding_tiny_copies
-    UNION ALL SELECT * FROM finding_copy_bound
-    UNION ALL SELECT * FROM finding_synchronization
-    UNION ALL SELECT * FROM finding_launch_bound
-    UNION ALL SELECT * FROM finding_data_loader
-    UNION ALL SELECT * FROM finding_setup_in_loop
-    UNION ALL SELECT * FROM finding_host_starved
-    UNION ALL SELECT * FROM finding_unexplained_idle
-    UNION ALL SELECT * FROM finding_gpu_unused
-    UNION ALL SELECT * FROM finding_exposed_communication
-    UNION ALL SELECT * FROM finding_straggler
-    UNION ALL SELECT * FROM finding_low_occupancy
-    UNION ALL SELECT * FROM finding_dominant_kernel
+    SELECT * FROM timeline_finding
+    UNION ALL SELECT * FROM kernel_finding
     UNION ALL SELECT * FROM finding_failed_calls
     UNION ALL SELECT * FROM finding_unreleased_objects
 ), shared AS (

@@ -1,7 +1,8 @@
 -- The selected run, seen through the filters. Each view has its table's columns, with the run's
 -- own `id` beside `key`. A view (or a CREATE TEMP TABLE, which is filled once a run) of this folder
 -- is created when a query first names it; its CREATE TEMP must begin a line. Such a table must not
--- depend on the selected metric.
+-- depend on the selected metric. Its statements after a line "-- @needs WORD" are left out for a run
+-- that lacks that.
 --
 -- Joins. The small views (track, device, metric, source, gpu_detail) may be joined on `id`. Look up
 -- a row of a large table by its key: JOIN slice AS s ON s.key = scope_base() + o.launch.

@@ -1,0 +1,24 @@
+-- The rules on devices, gathered by what they need, so that other runs do not pay for them.
+
+CREATE TEMP TABLE timeline_finding (rule, saving_ns, title, evidence, advice, see);
+-- @needs gpu-timeline
+INSERT INTO timeline_finding
+SELECT * FROM finding_pageable_copies
+UNION ALL SELECT * FROM finding_blocking_copies
+UNION ALL SELECT * FROM finding_tiny_copies
+UNION ALL SELECT * FROM finding_copy_bound
+UNION ALL SELECT * FROM finding_synchronization
+UNION ALL SELECT * FROM finding_launch_bound
+UNION ALL SELECT * FROM finding_data_loader
+UNION ALL SELECT * FROM finding_setup_in_loop
+UNION ALL SELECT * FROM finding_host_starved
+UNION ALL SELECT * FROM finding_unexplained_idle
+UNION ALL SELECT * FROM finding_gpu_unused
+UNION ALL SELECT * FROM finding_exposed_communication
+UNION ALL SELECT * FROM finding_straggler;
+
+CREATE TEMP TABLE kernel_finding (rule, saving_ns, title, evidence, advice, see);
+-- @needs kernels
+INSERT INTO kernel_finding
+SELECT * FROM finding_low_occupancy
+UNION ALL SELECT * FROM finding_dominant_kernel;
