@@ -230,7 +230,7 @@ static struct spread own_excess(const struct noise *noise, const double *values)
     if (own.spread.df <= 0)
         return (struct spread){1, noise->function.df};
     double excess = fmax(1, own.spread.variance / (noise->function.variance + own.counting));
-    double borrowed_df = 3 + 30 / squared(excess), df = borrowed_df + own.spread.df;
+    double borrowed_df = 3 + 80 / (excess * squared(excess)), df = borrowed_df + own.spread.df;
     return (struct spread){(borrowed_df + own.spread.df * excess) / df,
                            fmin(df, noise->function.df)};
 }

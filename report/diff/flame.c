@@ -96,7 +96,7 @@ struct flame *diff_flame(const struct comparison *c, const struct metric_compari
     while (pending.len) {
         uint32_t path = pending.items[--pending.len];
         add_frame(flame, c, path, &sums[path]);
-        for (size_t i = sums[path].n_branches; i-- > 0;)
+        for (size_t i = MIN(sums[path].n_branches, branches.len); i-- > 0;)
             VEC_PUSH(&pending, branches.items[sums[path].first_branch + i].path);
     }
     flame_finish(flame);

@@ -98,7 +98,7 @@ static void add_sparkline(struct buffer *out, const struct trend_series *s)
 {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const double least_span = 0.2;
-    size_t width = MIN(s->count, SPARK_WIDTH);
+    size_t width = MIN(s->count, SPARK_WIDTH), tallest = COUNT_OF(bars) - 1;
     double heights[SPARK_WIDTH], low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < width; i++) {
         size_t start = i * s->count / width, end = (i + 1) * s->count / width;
@@ -109,7 +109,7 @@ static void add_sparkline(struct buffer *out, const struct trend_series *s)
     double span = fmax(high - low, least_span * fabs(high)), bottom = (low + high - span) / 2;
     for (size_t i = 0; i < width; i++) {
         double part = span > 0 ? fmax(0, (heights[i] - bottom) / span) : 0;
-        buffer_add_text(out, bars[lround(part * (double)(COUNT_OF(bars) - 1))]);
+        buffer_add_text(out, bars[lround(part * (double)tallest)]);
     }
 }
 
