@@ -1,17 +1,21 @@
 # The tests again, each time with a build of its own: `make test-sanitized` under ASan and UBSan,
-# and `make test-threads` under TSan. Tests marked plain_only are left to `make test`.
+# and `make test-threads` under TSan. PLAIN_ONLY, and tests marked plain_only, are left to `make test`.
 
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # A report must not pass for one of our own exit statuses.
-SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=66:malloc_context_size=8 UBSAN_OPTIONS=exitcode=66:print_stacktrace=1 \
+SANITIZER_OPTIONS := ASAN_OPTIONS=exitcode=66:malloc_context_size=3:quarantine_size_mb=16 \
+    UBSAN_OPTIONS=exitcode=66:print_stacktrace=1 \
     LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leaks.supp:print_suppressions=0 G_SLICE=always-malloc
-SANITIZED_BUILD = BUILD=$(BUILD)/$(1) CC=clang CFLAGS="-O1 -gline-tables-only $(2)" EXTENSION=
+SANITIZED_BUILD = BUILD=$(BUILD)/$(1) CC=clang CFLAGS="-gline-tables-only $(2)" EXTENSION=
+# These spend their time in other programs, or take the corpus through code that smaller tests reach.
+PLAIN_ONLY := browser $(patsubst %,cli/test_%.py,corpus_scope docs durability export_corpus extension \
+    fleet gpu_corpus gpu_peers llvm_profiles perf_recordings)
 
 .PHONY: test-sanitized test-threads
 
 test-sanitized:
-	$(SANITIZER_OPTIONS) $(MAKE) test $(call SANITIZED_BUILD,asan,$(SANITIZERS) -ftrivial-auto-var-init=pattern) \
-	    PYTEST_FLAGS="--ignore=tests/browser -m 'not plain_only' $(PYTEST_FLAGS)"
+	$(SANITIZER_OPTIONS) $(MAKE) test $(call SANITIZED_BUILD,asan,-O1 $(SANITIZERS) -ftrivial-auto-var-init=pattern) \
+	    PYTEST_FLAGS="$(PLAIN_ONLY:%=--ignore=tests/%) -m 'not plain_only' $(PYTEST_FLAGS)"
 
 test-threads:
 	$(MAKE) all $(call SANITIZED_BUILD,tsan,-fsanitize=thread)

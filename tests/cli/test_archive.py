@@ -66,6 +66,7 @@ def test_every_row_comes_back_with_its_ids(db, tmp_path):
 
 @needs_corpus
 @pytest.mark.parametrize("folder", sorted({p.parent.name for p in CORPUS.glob("*/*")} - {"pdb"}))
+@pytest.mark.plain_only
 def test_the_corpus_comes_back_row_for_row(folder, tmp_path):
     names = {row["file"] for row in expected(folder) if row["value"].isdigit()}
     for name in sorted(name for name in names if not name.endswith((".dpi", "-toc.xml"))):

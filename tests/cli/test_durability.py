@@ -12,8 +12,6 @@ import pytest
 
 from support import PROGRAM, ROOT, busy_trace, dump, refusal, rows, run, sql
 
-pytestmark = pytest.mark.plain_only
-
 
 @pytest.fixture(scope="module")
 def shim(tmp_path_factory):

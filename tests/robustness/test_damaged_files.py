@@ -53,7 +53,8 @@ def test_damage_gives_an_answer_or_a_refusal(sample, tmp_path):
     # Damage to compressed bytes would seldom get past the checksum.
     plain = gzip.decompress(stored) if stored.startswith(b"\x1f\x8b") else stored
     changes = [change_bytes] if b"\0" in plain else [change_bytes, change_numbers]
-    for variant in range(VARIANTS):
+    # Changed bytes are the better use of a sanitizer's time.
+    for variant in range(1 if SANITIZED else 0, VARIANTS):
         rng = random.Random(f"{sample.name} {variant}")
         data = cut(stored, rng) if variant % 4 == 0 else rng.choice(changes)(plain, rng)
         import_and_report(write(tmp_path / sample.name, data), tmp_path)
