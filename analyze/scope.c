@@ -180,7 +180,7 @@ const struct scope_metric *scope_metric(const struct scope *scope)
 const struct scope_metric *scope_metrics(const struct scope *scope, size_t *count)
 {
     *count = scope->metrics.len;
-    return scope->metrics.items;
+    return *count ? scope->metrics.items : &no_metric; /* callers add `count` to it */
 }
 
 bool scope_failed(const struct scope *scope, struct error *err)

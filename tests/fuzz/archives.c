@@ -1,5 +1,4 @@
 /* The targets that take an archive or its chunks. Anyone can compute a checksum, so these do. */
-#include "base/temporary.h"
 #include "store/archive/chunk.h"
 #include "store/archive/reader.h"
 #include "tests/fuzz/targets.h"
@@ -33,10 +32,7 @@ void fuzz_archive(struct str bytes)
             mend_checksums(mended.ptr + at, str_skip(buffer_str(&mended), at));
 
     struct error err = {0};
-    struct temporary file;
-    fuzz_require(temporary_create(&file, NULL, &err) &&
-                     temporary_append(&file, buffer_str(&mended), &err),
-                 &err);
+    struct temporary file = fuzz_file(buffer_str(&mended));
     struct archive archive;
     sqlite3 *db = fuzz_empty_database();
     if (archive_open(&archive, file.path, "fuzzed", &err))

@@ -1,5 +1,6 @@
 /* The targets that take what a user writes. */
 #include "analyze/analyzer.h"
+#include "analyze/diff/budget.h"
 #include "analyze/query.h"
 #include "tests/fuzz/targets.h"
 
@@ -22,6 +23,16 @@ void fuzz_analyzer_header(struct str bytes)
         analyzer_describe(analyzer, &help);
     buffer_free(&help);
     analyzer_free(analyzer);
+}
+
+void fuzz_budget(struct str bytes)
+{
+    struct temporary file = fuzz_file(bytes);
+    struct budget budget = budget_default();
+    if (budget_read(&budget, file.path, &(struct error){0}))
+        budget_rule_for(&budget, STR("app::parse(char const*)"));
+    budget_free(&budget);
+    temporary_release(&file);
 }
 
 /* A line is an option's name, a blank, and its value. */

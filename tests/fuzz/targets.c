@@ -20,6 +20,7 @@ static const struct {
     {"pdb", fuzz_pdb},
     {"demangle", fuzz_demangle},
     {"analyzer-header", fuzz_analyzer_header},
+    {"budget", fuzz_budget},
     {"filter", fuzz_filter},
 };
 
@@ -54,6 +55,14 @@ void fuzz_require(bool ok, const struct error *err)
         return;
     fprintf(stderr, "cannot fuzz: %s %s\n", err->file, err->cause);
     exit(2);
+}
+
+struct temporary fuzz_file(struct str bytes)
+{
+    struct error err = {0};
+    struct temporary file;
+    fuzz_require(temporary_create(&file, NULL, &err) && temporary_append(&file, bytes, &err), &err);
+    return file;
 }
 
 /* Making the schema anew would take longer than most inputs do. */

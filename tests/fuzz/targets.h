@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 
+#include "base/temporary.h"
 #include "import/importer.h"
 
 /* NULL past the last. */
@@ -17,6 +18,8 @@ enum { FUZZ_RUN = 1 };
 sqlite3 *fuzz_empty_database(void);
 /* A database with the trace as FUZZ_RUN, or NULL. `format` may be NULL, to tell it by content. */
 sqlite3 *fuzz_import(const struct importer *format, struct str bytes);
+/* A temporary file with the bytes, for a reader that takes a path. */
+struct temporary fuzz_file(struct str bytes);
 /* Writes the HTML report of FUZZ_RUN to nowhere. */
 void fuzz_write_report(sqlite3 *db);
 /* For what a target needs before it can start: ends the process unless `ok`. */
@@ -36,4 +39,5 @@ void fuzz_pdb(struct str bytes);
 void fuzz_demangle(struct str bytes);
 /* settings.c */
 void fuzz_analyzer_header(struct str bytes);
+void fuzz_budget(struct str bytes);
 void fuzz_filter(struct str bytes);

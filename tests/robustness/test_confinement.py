@@ -94,6 +94,7 @@ def test_names_choose_no_path_and_run_nothing(tmp_path):
     for name in names:
         run("import", trace, "--db", "runs.db", "--run", name, "--label", f"k={name}", cwd=work)
     run("report", "runs.db", "--site", "out/site", cwd=work)
+    run("export", "runs.db", "--format", "tables", "-o", "out/tables", cwd=work)
     made = {path for path in tmp_path.rglob("*") if path.is_file()}
     assert {path for path in made if work / "out" not in path.parents} == {trace, work / "runs.db"}
 
@@ -111,7 +112,7 @@ OUTPUTS = [
     ["gpu", "--format", "json"],
     ["runs"],
     ["sql", "SELECT name, dur_ns / 7.0 FROM slices"],
-    ["export", "--format", "folded", "-o", "-"],
+    ["export", "--format", "chrome", "-o", "-"],
     ["flame", "-o", "-"],
     ["report", "-o", "-"],
 ]

@@ -62,6 +62,11 @@ def commands(source, folder):
     ]
 
 
+def test_the_commands_work_before_any_forging(original, tmp_path):
+    for words in commands(original, tmp_path):
+        run(*words)
+
+
 @pytest.mark.parametrize(
     "script",
     [
