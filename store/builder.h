@@ -37,6 +37,9 @@ enum account { ACCOUNT_TRACE, ACCOUNT_EXPORT, ACCOUNT_EXTRACT, ACCOUNT_COUNTER_P
 /* Begins a table; call it before making its tracks. Each file begins one, as a trace. Of the
  * summary tables of one capture, only the first that lists a name counts for it. */
 void builder_account(struct builder *b, enum account account);
+/* Makes the current table one with this file's earlier tables of the same `header`. They are the
+ * same report on several processes or runs, and add up. */
+void builder_name_table(struct builder *b, struct str header);
 void builder_rank(struct builder *b, int64_t rank);
 /* The offset is added to all of the capture's times, also to those given earlier. */
 void builder_clock(struct builder *b, enum clock_kind kind, int64_t offset_ns);

@@ -17,6 +17,8 @@ enum { AVERAGE = TIMING_COLUMNS };
 static const struct delimited_column layer_columns[] = {SUMMARY_COLUMNS("Function Name")};
 static const struct delimited_column host_columns[] = {SUMMARY_COLUMNS("Function")};
 static const struct delimited_column device_columns[] = {SUMMARY_COLUMNS("Kernel")};
+static const struct delimited_column submission_columns[] = {
+    TIMING_TABLE("Kernel", "Execute", "Calls", "ns")};
 
 struct report {
     struct builder *b;
@@ -79,9 +81,16 @@ static const struct delimited_format layer_format = {
     DELIMITED_LAYOUTS(layer_layouts), .remark = read_title,
     .remark_starts = "Total Enqueues|Total Time|Host Performance|Device Performance"};
 
+/* The tables of -d and of -s list the same commands. */
+static void begin_commands(void *context, struct delimited *table)
+{
+    builder_name_table(((struct report *)context)->b, delimited_heading(table, TIMING_TOTAL));
+}
+
 static const struct delimited_layout unitrace_layouts[] = {
     {DELIMITED_COLUMNS(host_columns), .row = read_call},
-    {DELIMITED_COLUMNS(device_columns), .row = read_command}};
+    {DELIMITED_COLUMNS(device_columns), .row = read_command, .begin = begin_commands},
+    {DELIMITED_COLUMNS(submission_columns), .row = read_command, .begin = begin_commands}};
 static const struct delimited_format unitrace_format = {
     DELIMITED_LAYOUTS(unitrace_layouts), .remark = read_title, .remark_starts = "==|Thread "};
 

@@ -4,9 +4,10 @@
  *     Device Timeline (queue: Q): NAME<ID> [ns] = A (queued) B (submit) C (start) E (end)
  *
  * Times are nanoseconds on one clock. unitrace names no queue, so each thread has one on each
- * device; onetrace names no device. The program's own output may lie between the lines. Summaries
- * in the same file repeat the timeline, and are left out. */
+ * device; onetrace names no device. The log of calls, and the program's own output, may lie between
+ * the lines. Summaries in the same file repeat the timeline, and are left out. */
 #include "base/memory.h"
+#include "import/formats/unitrace_calls.h"
 #include "import/importer.h"
 #include "import/readers/named_devices.h"
 #include "import/readers/opencl_commands.h"
@@ -76,13 +77,14 @@ static bool take_command(struct str line, struct command_line *command)
 
 static enum match probe(struct str head)
 {
-    if (!str_contains(head, " (start) "))
+    if (!str_contains(head, " (start) ") && !str_contains(head, "<<<< ["))
         return MATCH_NO;
     while (head.len) {
         struct command_line command = {0};
         struct str line = str_next_line(&head);
         line = str_next_field(&line, '\r');
-        if (take_origin(&line, &command) && take_command(line, &command))
+        if (unitrace_is_call_end(line) ||
+            (take_origin(&line, &command) && take_command(line, &command)))
             return MATCH_DIALECT;
     }
     return MATCH_NO;
@@ -113,9 +115,12 @@ static bool read_timeline(struct input *in, struct builder *b, const struct impo
 {
     (void)options;
     struct timeline timeline = {.b = b};
+    struct unitrace_calls calls = {.b = b};
     struct str line;
     builder_account(b, ACCOUNT_EXPORT);
     while (!builder_failed(b) && input_line(in, &line)) {
+        if (unitrace_calls_take(&calls, line, input_position(in)))
+            continue;
         struct command_line command = {0};
         struct str rest = line;
         bool is_command = take_origin(&rest, &command);
@@ -131,7 +136,8 @@ static bool read_timeline(struct input *in, struct builder *b, const struct impo
             builder_note(b, NOTE_SKIPPED, input_position(in),
                          "summaries beside the timeline were left out");
     }
-    bool has_commands = intern_count(&timeline.devices) > 0;
+    bool has_commands = intern_count(&timeline.devices) > 0 || calls.count;
+    unitrace_calls_free(&calls);
     intern_free(&timeline.devices);
     intern_free(&timeline.queues);
     return has_commands || error_in(err, input_path(in), "found no line of a device timeline");
@@ -139,7 +145,7 @@ static bool read_timeline(struct input *in, struct builder *b, const struct impo
 
 const struct importer unitrace_timeline_importer = {
     .name = "unitrace-timeline",
-    .summary = "unitrace and onetrace device timelines, as text",
+    .summary = "unitrace and onetrace device timelines and logs of calls, as text",
     .collector = "unitrace",
     .probe = probe,
     .read = read_timeline,

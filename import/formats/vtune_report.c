@@ -28,7 +28,11 @@ static const struct delimited_column callstacks_columns[] = {
 static const struct delimited_column top_down_columns[] = {
     REPORT_COLUMNS(CALLERS, COLUMN_OPTIONAL)};
 static const struct delimited_column hotspots_columns[] = {REPORT_COLUMNS(
-    FUNCTION "|Source File|Task Type|Module|Thread|Process|Class|Source Line", COLUMN_OPTIONAL)};
+    FUNCTION
+    "|Source File|Task Type|Module|Thread|Process|Class|Source Line"
+    "|Package|Physical Core|Logical Core|Core|H/W Context|OpenMP Region|Frame Domain|Task Domain"
+    "|Sync Object|Memory Object|Basic Block|Code Location",
+    COLUMN_OPTIONAL)};
 
 struct metric_column {
     size_t column;

@@ -103,6 +103,11 @@ struct frame gpu_api_frame(struct str name, struct str category)
     return (struct frame){.name = name, .kind = FRAME_API, .category = category};
 }
 
+bool gpu_is_rpd_overhead(struct str name)
+{
+    return str_ends(name, "::writeRows") || str_is(name, "hcc_activity_callback");
+}
+
 /* The offset of PyTorch's first ", key = ", or the text's length. */
 static size_t appendix_start(struct str text)
 {

@@ -19,6 +19,8 @@ struct frame gpu_kernel_frame(struct str name);
 struct frame gpu_work_frame(struct str name, enum copy_direction *direction);
 /* Without CUPTI's suffixes: cudaLaunchKernel_ptsz_v7000 is cudaLaunchKernel. */
 struct frame gpu_api_frame(struct str name, struct str category);
+/* Whether a call that rocmProfileData lists is its own work. */
+bool gpu_is_rpd_overhead(struct str name);
 
 /* An NVTX or ROCTx range: an operator ("aten::mm"), a step ("iteration 7") or the user's own.
  * What PyTorch appends (", seq = 1, op_id = 2, sizes = ...") is cut from the name. */

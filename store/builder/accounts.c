@@ -8,7 +8,16 @@ static const char repeated[] =
 void builder_account(struct builder *b, enum account account)
 {
     b->account = account;
-    b->table++;
+    b->table = ++b->n_tables;
+}
+
+void builder_name_table(struct builder *b, struct str header)
+{
+    uint64_t key = id_map_pair(b->source, dictionary_text_id(b, header));
+    uint32_t *table = id_map_slot(&b->named_tables, key);
+    if (!*table)
+        *table = ++b->n_tables;
+    b->table = *table;
 }
 
 static uint32_t kind_bit(enum frame_kind kind)

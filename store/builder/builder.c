@@ -67,6 +67,7 @@ void builder_free(struct builder *b)
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
     id_map_free(&b->function_ids);
+    id_map_free(&b->named_tables);
     id_map_free(&b->weight_ids);
     stack_tree_free(&b->stacks);
     temporary_release(&b->spill.file);

@@ -195,6 +195,8 @@ struct builder {
     VEC(struct capture) captures;
     uint32_t source, capture, table; /* the current ones */
     enum account account;
+    uint32_t n_tables;
+    struct id_map named_tables; /* by source and header */
     struct intern capture_names;
     VEC(uint32_t) named_captures;
     struct intern note_keys, facts;

@@ -115,3 +115,11 @@ def test_api_calls_in_real_traces(folder):
     assert asked
     for row in asked:
         assert sql(CORPUS / folder / row["file"], query) == [(int(row["value"]),)]
+
+
+def test_rpd_json_has_its_work_on_a_device():
+    query = "SELECT kind, device, dur_ns, launch_ts_ns FROM gpu_ops ORDER BY ts_ns"
+    assert sql(FIXTURES / "rpd-json/trace.json", query) == [
+        ("copy", 2, 4000, None),
+        ("kernel", 2, 6000, 10_000),
+    ]

@@ -385,3 +385,30 @@ def test_a_missing_column_is_named(tmp_path):
     )
     message = run("hotspots", path, status=2).stderr
     assert "x.csv:2" in message and 'no column "Total Time"' in message
+
+
+def test_nsys_reports_of_two_runs_in_one_log_add_up(tmp_path):
+    text = (FIXTURES / "nsys-stats/2020.txt").read_text()
+    assert totals(write(tmp_path / "log", text + text)) == {"host_time": 18000, "gpu_time": 2200}
+
+
+def test_unitrace_log_of_calls_keeps_arguments_and_errors():
+    found = sql(
+        FIXTURES / "unitrace/calls.txt", "SELECT name, tid, ts_ns, dur_ns, args FROM slices"
+    )
+    assert [(*row[:4], json.loads(row[4])) for row in sorted(found)] == [
+        ("clCreateBuffer", 8, 100, 50, {"size": "64", "error": "CL_INVALID_VALUE"}),
+        ("zeEventQueryStatus", 9, 110, 10, {"hEvent": "0x1"}),
+    ]
+
+
+@pytest.mark.parametrize("with_timing", [False, True])
+def test_unitrace_submissions_count_once(tmp_path, with_timing):
+    timing = "=== Device Timing ===\nKernel, Calls, Time (ns), Average (ns)\nk, 2, 80, 40\n"
+    submissions = "=== Submission ===\nKernel, Calls, Submit (ns), Execute (ns),\nk, 2, 5, 80,\n"
+    assert totals(write(tmp_path / "log", timing * with_timing + submissions)) == {"gpu_time": 80}
+
+
+def test_vtune_grouped_by_package(tmp_path):
+    path = write(tmp_path / "x.csv", "Package,CPU Time\npackage_0,1.5\npackage_1,0.5\n")
+    assert totals(path) == {"cpu_time_by_package": 2_000_000_000}

@@ -1,5 +1,6 @@
 """Nsight Systems, nvprof, ROCm and VTune databases. tests/writers/*.sql has their content."""
 
+import contextlib
 import gzip
 import json
 import sqlite3
@@ -233,3 +234,17 @@ def test_summaries_equal_the_vendors(folder, tmp_path):
         overhead = "overhead" if row["file"].endswith(".rpd") else ""
         query = CORPUS_QUERIES[row["quantity"]].format(subject=row["subject"], overhead=overhead)
         assert sql(db, query) == [(int(row["value"]),)], row
+
+
+def test_nsys_of_2020_names_its_devices(tmp_path):
+    path = tmp_path / "old.sqlite"
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.executescript("""
+            CREATE TABLE StringIds (id, value);
+            CREATE TABLE TARGET_INFO_CUDA_GPU (name, globalMemorySize, coreClockRate, deviceId);
+            INSERT INTO TARGET_INFO_CUDA_GPU VALUES ('Example GPU', 2, 1500, 1);
+            CREATE TABLE CUPTI_ACTIVITY_KIND_MEMSET (start, end, deviceId);
+            INSERT INTO CUPTI_ACTIVITY_KIND_MEMSET VALUES (5, 9, 1)""")
+    assert sql(path, "SELECT name, memory_bytes, clock_hz FROM device") == [
+        ("Example GPU", 2 << 20, 1_500_000)
+    ]

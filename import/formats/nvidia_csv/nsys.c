@@ -40,11 +40,11 @@ static void read_call(void *context, struct delimited *table)
     else
         stats->calling_process = process;
     if (delimited_integer(table, RESULT).value) {
-        buffer_clear(&stats->json);
-        json_put_open(&stats->json, '{');
-        json_put_string_member(&stats->json, "error", delimited_text(table, RESULT));
-        json_put_close(&stats->json, '}');
-        args.set = builder_args(stats->b, &(struct args_set){.json = buffer_str(&stats->json)});
+        buffer_clear(&stats->scratch);
+        json_put_open(&stats->scratch, '{');
+        json_put_string_member(&stats->scratch, "error", delimited_text(table, RESULT));
+        json_put_close(&stats->scratch, '}');
+        args.set = builder_args(stats->b, &(struct args_set){.json = buffer_str(&stats->scratch)});
     }
     trace_add_host_row(stats->b, table, &frame, args, delimited_integer(table, TRACE_CORRELATION));
 }
@@ -143,6 +143,19 @@ static void begin_report(void *context, struct delimited *table)
     builder_account(stats->b, ACCOUNT_EXPORT);
 }
 
+/* A log may hold the reports of several runs, which add up. Only the two mixed summaries have the
+ * same header and list the same work. */
+static void begin_summary(void *context, struct delimited *table)
+{
+    struct nsys_stats *stats = context;
+    begin_report(context, table);
+    buffer_clear(&stats->scratch);
+    for (size_t c = 0; c < delimited_width(table); c++)
+        buffer_printf(&stats->scratch, "%.*s,", STR_ARG(delimited_heading(table, c)));
+    if (str_find_nocase(buffer_str(&stats->scratch), "Category,") == STR_NOT_FOUND)
+        builder_name_table(stats->b, buffer_str(&stats->scratch));
+}
+
 /* It lists only some of what the trace that it was derived from has. */
 static void begin_extract(void *context, struct delimited *table)
 {
@@ -154,7 +167,7 @@ static void begin_extract(void *context, struct delimited *table)
 static const struct delimited_layout layouts[] = {
     {DELIMITED_COLUMNS(nsys_execution_columns), .row = nsys_read_execution, .begin = begin_extract},
     {DELIMITED_COLUMNS(nsys_execution_sum_columns), .row = nsys_read_execution_sum,
-     .begin = begin_report},
+     .begin = begin_summary},
     {DELIMITED_COLUMNS(nsys_projection_columns), .row = nsys_read_projection,
      .begin = begin_report},
     {DELIMITED_COLUMNS(nsys_range_kernel_columns), .row = nsys_read_range_kernel,
@@ -163,11 +176,11 @@ static const struct delimited_layout layouts[] = {
     {DELIMITED_COLUMNS(gpu_trace_columns), .row = read_gpu_op, .begin = begin_report},
     {DELIMITED_COLUMNS(api_trace_columns), .row = read_call, .begin = begin_report},
     {DELIMITED_COLUMNS(range_trace_columns), .row = read_range, .begin = begin_report},
-    {DELIMITED_COLUMNS(range_sum_columns), .row = read_range_sum, .begin = begin_report},
-    {DELIMITED_COLUMNS(call_sum_columns), .row = read_call_sum, .begin = begin_report},
-    {DELIMITED_COLUMNS(kernel_sum_columns), .row = read_work_sum, .begin = begin_report},
-    {DELIMITED_COLUMNS(operation_sum_columns), .row = read_work_sum, .begin = begin_report},
-    {DELIMITED_COLUMNS(size_sum_columns), .row = read_size_sum, .begin = begin_report},
+    {DELIMITED_COLUMNS(range_sum_columns), .row = read_range_sum, .begin = begin_summary},
+    {DELIMITED_COLUMNS(call_sum_columns), .row = read_call_sum, .begin = begin_summary},
+    {DELIMITED_COLUMNS(kernel_sum_columns), .row = read_work_sum, .begin = begin_summary},
+    {DELIMITED_COLUMNS(operation_sum_columns), .row = read_work_sum, .begin = begin_summary},
+    {DELIMITED_COLUMNS(size_sum_columns), .row = read_size_sum, .begin = begin_summary},
 };
 
 static const struct delimited_format format = {
@@ -189,7 +202,7 @@ static bool read_stats(struct input *in, struct builder *b, const struct import_
         "_cuda_|_nvtx_|_osrt|_mpi_|_cudaapi|_gputrace|_gpukern|_gpumem|_gpusum|_nvtxsum|_nvtxpp");
     bool ok = delimited_read(in, b, &format, &stats, err);
     intern_free(&stats.devices);
-    buffer_free(&stats.json);
+    buffer_free(&stats.scratch);
     return ok;
 }
 

@@ -9,7 +9,7 @@ struct nsys_stats {
     struct builder *b;
     struct intern devices;
     struct maybe calling_process;
-    struct buffer json;
+    struct buffer scratch;
 };
 
 /* Names read "domain:name", and the default domain has no name. */

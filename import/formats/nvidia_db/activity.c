@@ -53,10 +53,12 @@ static int64_t cores_per_unit(int64_t major, int64_t minor)
 void activity_read_devices(struct activity *a, int64_t rate_unit)
 {
     enum { ID, NAME, UNITS, MEMORY, WARP, WARPS, BLOCKS, REGISTERS, SHARED, CLOCK, BANDWIDTH, CC };
+    enum { MIB = 1 << 20 };
     for (const struct foreign_cell *row; (row = foreign_db_next(a->db));) {
         int64_t major = row[CC].number.value, minor = row[CC + 1].number.value;
         int64_t clock_hz = product(row[CLOCK].number.value, rate_unit);
         int64_t cores = product(row[UNITS].number.value, cores_per_unit(major, minor));
+        int64_t memory = row[MEMORY].number.value;
         char architecture[48] = "";
         if (major)
             snprintf(architecture, sizeof architecture, "sm_%" PRId64 "%" PRId64, major, minor);
@@ -65,7 +67,7 @@ void activity_read_devices(struct activity *a, int64_t rate_unit)
             .name = row[NAME].text.len ? row[NAME].text : activity_string(a, row[NAME]),
             .architecture = str_from(architecture),
             .compute_units = row[UNITS].number.value,
-            .memory_bytes = row[MEMORY].number.value,
+            .memory_bytes = memory < MIB ? product(memory, MIB) : memory, /* 2020 counts MiB */
             .warp_size = row[WARP].number.value,
             .threads_per_unit = product(row[WARP].number.value, row[WARPS].number.value),
             .blocks_per_unit = row[BLOCKS].number.value,

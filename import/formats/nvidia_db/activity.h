@@ -5,6 +5,12 @@
 #include "import/readers/foreign_db.h"
 
 #define ACTIVITY(name) "CUPTI_ACTIVITY_KIND_" name
+/* For activity_read_devices(), after the id. */
+#define ACTIVITY_DEVICE_COLUMNS                                                                  \
+    "name numMultiprocessors globalMemorySize numThreadsPerWarp maxWarpsPerMultiprocessor "      \
+    "maxBlocksPerMultiprocessor maxRegistersPerMultiprocessor maxSharedMemoryPerMultiprocessor " \
+    "coreClockRate globalMemoryBandwidth computeCapabilityMajor computeCapabilityMinor"
+enum { ACTIVITY_RATE_UNIT = 1000 }; /* of those columns */
 
 struct activity {
     struct foreign_db *db;

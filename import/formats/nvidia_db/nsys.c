@@ -51,6 +51,9 @@ static void read_devices(struct activity *a)
         if (row[GPU].number.known)
             *id_map_slot(&a->gpus, key) = (uint16_t)row[GPU].number.value + 1U;
     }
+    /* Up to 2021 the table had CUPTI's names and units. */
+    foreign_db_select(a->db, "TARGET_INFO_CUDA_GPU", "deviceId " ACTIVITY_DEVICE_COLUMNS);
+    activity_read_devices(a, ACTIVITY_RATE_UNIT);
     foreign_db_select(a->db, "TARGET_INFO_GPU",
                       "id name smCount totalMemory threadsPerWarp maxWarpsPerSm maxBlocksPerSm "
                       "maxRegistersPerSm maxShmemPerSm clockRate memoryBandwidth computeMajor "

@@ -131,20 +131,14 @@ static void read_markers(struct activity *a)
 
 static void read_profile(struct foreign_db *db, struct builder *b)
 {
-    enum { KILO = 1000 };
     struct activity a = {.db = db,
                          .b = b,
                          .strings = foreign_db_load(db, "StringTable", "_id_ value"),
                          .pageable_code = 1};
     builder_clock(b, CLOCK_KIND_EPOCH, 0);
     builder_fact(b, FACT_COLLECTOR, STR("nvprof"));
-    foreign_db_select(db, ACTIVITY("DEVICE"),
-                      "id name numMultiprocessors globalMemorySize numThreadsPerWarp "
-                      "maxWarpsPerMultiprocessor maxBlocksPerMultiprocessor "
-                      "maxRegistersPerMultiprocessor maxSharedMemoryPerMultiprocessor "
-                      "coreClockRate globalMemoryBandwidth computeCapabilityMajor "
-                      "computeCapabilityMinor");
-    activity_read_devices(&a, KILO);
+    foreign_db_select(db, ACTIVITY("DEVICE"), "id " ACTIVITY_DEVICE_COLUMNS);
+    activity_read_devices(&a, ACTIVITY_RATE_UNIT);
     read_names(&a);
     read_markers(&a);
     for (size_t i = 0; i < COUNT_OF(apis); i++)

@@ -33,7 +33,7 @@ static void read_calls(const struct trace *t)
             slice.args = gpu_range_args(t->b, text_of(texts, row[ARGUMENTS]));
         } else if (str_is(text_of(t->strings, row[DOMAIN]), "torch")) {
             frame = (struct frame){.name = name, .kind = FRAME_OPERATOR, .category = STR("torch")};
-        } else if (str_ends(name, "::writeRows") || str_is(name, "hcc_activity_callback")) {
+        } else if (gpu_is_rpd_overhead(name)) {
             frame = (struct frame){.name = name, .kind = FRAME_OVERHEAD};
         }
         slice.frame = builder_frame(t->b, &frame);
