@@ -149,19 +149,12 @@ static const struct delimited_column v1_columns[] = {
 
 static void read_v1_dispatch(void *context, struct delimited *table)
 {
-    enum { CLOCK_SKEW_NS = 1000000 };
     const struct results *results = context;
     struct gpu_op op;
     if (!read_event(table, &op))
         return;
     op.submitted_ns = delimited_integer(table, DISPATCHED);
-    if (op.ts_ns.known && op.submitted_ns.value > 0 &&
-        op.submitted_ns.value - op.ts_ns.value > CLOCK_SKEW_NS) {
-        delimited_note(
-            table, NOTE_DOUBTED,
-            "kernels that begin before they were dispatched were kept without their times");
-        op.ts_ns = op.dur_ns = op.submitted_ns = (struct maybe){0};
-    }
+    gpu_check_dispatch_times(results->b, &op);
     add_dispatch(results->b, table, &op);
     kernel_figures_of_row(results->b, table, COUNT_OF(v1_columns), op.frame, op.correlation);
 }

@@ -6,8 +6,9 @@
 #define FUNCTIONS "Function"
 #define HOST_TASKS "Host Task|Task Type"
 #define GPU_TASKS "Computing Task|Computing Task (GPU)"
+#define OTHER_TIMES "Inactive Wait Time|Wait Time|Spin and Overhead Time"
 /* A GPU task's total time includes its transfers. */
-#define TIMES "CPU Time|Task Time|Execution Time|Total Time"
+#define TIMES "CPU Time|Task Time|Execution Time|Total Time|" OTHER_TIMES
 #define CALLS "Instance Count|Task Count"
 
 enum { NAME, TIME, CALL_COUNT, MODULE };
@@ -27,18 +28,25 @@ static bool is_among(struct str heading, const char *spellings)
     return false;
 }
 
-static void begin_listing(struct vtune_tables *tables, struct str heading)
+static void begin_listing(struct vtune_tables *tables, struct str heading, struct str time)
 {
     tables->listing = is_among(heading, GPU_TASKS)    ? LISTS_GPU_TASKS
                       : is_among(heading, HOST_TASKS) ? LISTS_HOST_TASKS
                                                       : LISTS_FUNCTIONS;
+    tables->other_metric = !is_among(time, OTHER_TIMES) ? NULL
+                           : str_contains(time, "Wait") ? "wait_time"
+                                                        : "spin_and_overhead_time";
     tables->repeats_functions = tables->listed_ns > 0;
     builder_account(tables->b, ACCOUNT_EXPORT); /* several tables may list one task */
 }
 
-static void add_cpu_time(struct builder *b, struct str function, struct str module, int64_t ns)
+/* `other_metric` is NULL for CPU time. */
+static void add_time(struct builder *b, const char *other_metric, struct str function,
+                     struct str module, int64_t ns)
 {
-    struct metric metric = {.name = STR("cpu_time"), .unit = UNIT_NS, .preferred = true};
+    struct metric metric = {.name = str_from(other_metric ? other_metric : "cpu_time"),
+                            .unit = UNIT_NS,
+                            .preferred = !other_metric};
     struct frame_id frame =
         vtune_frame(b, (struct frame){.name = function}, str_is(module, "N/A") ? STR("") : module);
     builder_sample(b, &(struct sample){.metric = builder_metric(b, &metric),
@@ -73,17 +81,19 @@ static void add_row(struct vtune_tables *tables, struct delimited *table, struct
         delimited_note(table, NOTE_SKIPPED, "barriers and the time outside any task were left out");
     } else if (tables->listing != LISTS_FUNCTIONS) {
         add_task(tables, name, ns, calls);
+    } else if (tables->other_metric) {
+        add_time(tables->b, tables->other_metric, name, module, ns);
     } else if (tables->repeats_functions) {
         delimited_note(table, NOTE_SKIPPED, "rows of a second table of hotspots were left out");
     } else {
         tables->listed_ns += ns;
-        add_cpu_time(tables->b, name, module, ns);
+        add_time(tables->b, NULL, name, module, ns);
     }
 }
 
 void vtune_tables_begin(void *context, struct delimited *table)
 {
-    begin_listing(context, delimited_heading(table, NAME));
+    begin_listing(context, delimited_heading(table, NAME), delimited_heading(table, TIME));
 }
 
 void vtune_tables_read_row(void *context, struct delimited *table)
@@ -129,12 +139,12 @@ bool vtune_tables_take_csv_row(struct vtune_tables *tables, struct delimited *ta
     if (!tables->time_place)
         return false;
     tables->calls_place = place_of(table, CALLS);
-    begin_listing(tables, name);
+    begin_listing(tables, name, delimited_cell(table, tables->time_place));
     return true;
 }
 
 void vtune_tables_add_rest(struct vtune_tables *tables, int64_t cpu_time_ns)
 {
     if (cpu_time_ns > tables->listed_ns)
-        add_cpu_time(tables->b, STR("[Others]"), STR(""), cpu_time_ns - tables->listed_ns);
+        add_time(tables->b, NULL, STR("[Others]"), STR(""), cpu_time_ns - tables->listed_ns);
 }

@@ -10,6 +10,7 @@ struct vtune_tables {
     struct builder *b;
     int64_t listed_ns; /* of the hotspots */
     enum vtune_listing listing;
+    const char *other_metric; /* of functions, where it is not their CPU time */
     bool repeats_functions;
     size_t time_place, calls_place; /* in the rows of a table within the CSV */
 };

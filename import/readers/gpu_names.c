@@ -221,6 +221,17 @@ struct args gpu_range_args(struct builder *b, struct str text)
     return args;
 }
 
+void gpu_check_dispatch_times(struct builder *b, struct gpu_op *op)
+{
+    enum { CLOCK_SKEW_NS = 1000000 };
+    if (!op->ts_ns.known || op->submitted_ns.value <= 0 ||
+        op->submitted_ns.value - CLOCK_SKEW_NS <= op->ts_ns.value)
+        return;
+    builder_note(b, NOTE_DOUBTED, (struct position){0},
+                 "kernels that begin before they were dispatched were kept without their times");
+    op->ts_ns = op->dur_ns = op->submitted_ns = (struct maybe){0};
+}
+
 struct maybe gpu_bytes_in_arguments(struct str arguments)
 {
     struct maybe bytes = number_after(arguments, "sizeBytes(");

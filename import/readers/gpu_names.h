@@ -28,6 +28,9 @@ struct frame gpu_range_frame(struct str text, struct str category);
 /* What PyTorch appended, as the arguments seq, op_id and "Input Dims". */
 struct args gpu_range_args(struct builder *b, struct str text);
 
+/* rocprof v1 may give a kernel times of another clock. They are then removed, with a note. */
+void gpu_check_dispatch_times(struct builder *b, struct gpu_op *op);
+
 /* The N of "sizeBytes(N)" or "sizeBytes=N" in the text of a HIP call's arguments. */
 struct maybe gpu_bytes_in_arguments(struct str arguments);
 /* For collectors that count a grid in work-items: turns it into blocks, or into none if the

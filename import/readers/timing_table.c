@@ -5,7 +5,7 @@ static struct metric metric_of_kind(enum frame_kind kind)
     struct metric metric = {.name = STR(METRIC_HOST_TIME), .unit = UNIT_NS};
     if (kind >= FRAME_GPU_KERNEL) {
         metric.name = STR(METRIC_GPU_TIME);
-        metric.on_device = true;
+        metric.on_device = metric.preferred = true;
     } else if (kind == FRAME_RANGE || kind == FRAME_STEP || kind == FRAME_OPERATOR) {
         metric.name = STR("range_time");
         metric.kind = METRIC_INCLUSIVE;

@@ -71,7 +71,11 @@ static bool gives_way(const struct builder *b, const struct holding *lesser,
 {
     const struct source_entry *its = &b->sources.items[lesser->source];
     const struct source_entry *other = &b->sources.items[fuller->source];
-    return fuller->account < lesser->account && its->collector == other->collector &&
+    /* Of two exports in different formats, the first counts. */
+    bool is_fuller = fuller->account < lesser->account ||
+                     (fuller->account == ACCOUNT_EXPORT && lesser->account == ACCOUNT_EXPORT &&
+                      other->format != its->format && other < its);
+    return is_fuller && its->collector == other->collector &&
            (lesser->capture == fuller->capture ||
             same_recording(str_from(other->path), &fuller->tally, str_from(its->path),
                            &lesser->tally));

@@ -116,8 +116,10 @@ static void add_mark(struct builder *b, const struct slice *slice, enum mark_kin
     struct track_entry *track = prepare_slice(b, slice, 0, &event);
     if (!track)
         return;
-    if (kind != MARK_END)
+    if (kind != MARK_END) {
         event.head.subject = some_frame(b, slice->frame);
+        accounts_tally(b, &track->tally, event.head.subject, 0);
+    }
     ADD_EVENT(b, track, LIST_MARKS, struct mark_event, event, kind);
 }
 

@@ -412,3 +412,27 @@ def test_unitrace_submissions_count_once(tmp_path, with_timing):
 def test_vtune_grouped_by_package(tmp_path):
     path = write(tmp_path / "x.csv", "Package,CPU Time\npackage_0,1.5\npackage_1,0.5\n")
     assert totals(path) == {"cpu_time_by_package": 2_000_000_000}
+
+
+def test_vtune_threading_summary(tmp_path):
+    text = """Elapsed Time: 3.000s
+    Paused Time: 0s
+        Function  Module  Inactive Wait Time
+        --------  ------  ------------------
+        lock      app                 1.500s
+"""
+    assert costs(write(tmp_path / "s", text)) == {("wait_time", "lock"): (1_500_000_000, None)}
+
+
+def test_gpu_time_is_the_default_of_summaries():
+    found = rows("analyze", "metrics", FIXTURES / "nsys-stats/stream.txt")
+    assert [row["metric"] for row in found if row["is_default"]] == ["gpu_time"]
+
+
+def test_two_exports_of_one_recording_count_once(tmp_path):
+    shutil.copy(FIXTURES / "rpd-json/trace.json", tmp_path)
+    write(
+        tmp_path / "x.csv",
+        "Kernel_Name,Agent_Id,Start_Timestamp,End_Timestamp\nadd,2,30000,36000\n",
+    )
+    assert ops(tmp_path, "dur_ns") == [(4000,), (6000,)]

@@ -124,6 +124,16 @@ def test_rocprof_dispatches_without_a_hip_trace(tmp_path):
     assert sql(path, "SELECT name, device, grid_x, dur_ns FROM gpu_ops") == [("scale", 3, 4, 30)]
 
 
+def test_rocprof_db_drops_times_that_cannot_be(tmp_path):
+    path = tmp_path / "results.db"
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.executescript("""
+            CREATE TABLE KERN (KernelName, DispatchNs, BeginNs, EndNs);
+            INSERT INTO KERN VALUES ('scale', 9000000, 10, 9000400)""")
+    assert sql(path, "SELECT name, dur_ns FROM gpu_ops") == [("scale", None)]
+    assert notes(path) == {"doubted": 1}
+
+
 def test_vtune_result_directory(tmp_path):
     create(tmp_path / "r000hs/sqlite-db/dicer.db", "vtune")
     about = "<root><rdmgr><hostname>n&amp;1</hostname><user>ann</user></rdmgr></root>"

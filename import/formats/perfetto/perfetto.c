@@ -308,3 +308,24 @@ const struct importer perfetto_importer = {
     .probe = probe,
     .read = read_perfetto,
 };
+
+static enum match probe_rocprofv3(struct str head)
+{
+    return str_contains(head, "COMPUTE AGENT [") && probe(head) ? MATCH_DIALECT : MATCH_NO;
+}
+
+/* rocprofv3 may save the same events in other formats beside it. */
+static bool read_rocprofv3(struct input *in, struct builder *b,
+                           const struct import_options *options, struct error *err)
+{
+    builder_account(b, ACCOUNT_EXPORT);
+    return read_perfetto(in, b, options, err);
+}
+
+const struct importer rocprofv3_pftrace_importer = {
+    .name = "rocprofv3-pftrace",
+    .summary = "rocprofv3's Perfetto traces",
+    .collector = "rocprof",
+    .probe = probe_rocprofv3,
+    .read = read_rocprofv3,
+};

@@ -98,14 +98,11 @@ static void read_dispatches(struct foreign_db *db, struct builder *b, const char
                             .frame = builder_frame(b, &frame),
                             .detail = builder_gpu_detail(b, &detail),
                             .submitted_ns = row[DISPATCHED].number};
-        if (row[START].number.value < row[DISPATCHED].number.value)
-            builder_note(b, NOTE_DOUBTED, (struct position){0},
-                         "kernels begin before they were dispatched; their times are suspect");
-        if (row[START].number.known)
-            op.ts_ns.known = op.dur_ns.known =
-                foreign_db_span(db, &row[START], &op.ts_ns.value, &op.dur_ns.value);
-        if (op.ts_ns.known || !row[START].number.known)
-            builder_gpu_op(b, &op);
+        op.ts_ns.known = op.dur_ns.known = row[START].number.known;
+        if (op.ts_ns.known && !foreign_db_span(db, &row[START], &op.ts_ns.value, &op.dur_ns.value))
+            continue;
+        gpu_check_dispatch_times(b, &op);
+        builder_gpu_op(b, &op);
     }
 }
 
