@@ -98,13 +98,14 @@ static void add_call(struct unitrace_calls *calls, const struct call_line *call)
 {
     struct builder *b = calls->b;
     struct frame frame = opencl_call_frame(call->name);
-    builder_slice(
-        b, &(struct slice){
-               .track = builder_track(b, &(struct track){.pid = call->pid, .tid = call->tid}),
-               .ts_ns = call->at_ns - call->dur_ns,
-               .dur_ns = call->dur_ns,
-               .frame = builder_frame(b, &frame),
-               .args = builder_keeps(b, KEEP_ARGS) ? args_of(calls, call) : (struct args){0}});
+    struct track thread = {.pid = call->pid, .tid = call->tid};
+    struct slice slice = {.track = builder_track(b, &thread),
+                          .ts_ns = call->at_ns - call->dur_ns,
+                          .dur_ns = call->dur_ns,
+                          .frame = builder_frame(b, &frame)};
+    if (builder_keeps(b, KEEP_ARGS))
+        slice.args = args_of(calls, call);
+    builder_slice(b, &slice);
     calls->count++;
 }
 
