@@ -234,6 +234,9 @@ static bool create(const char *path, struct update update, struct error *err)
 bool database_update(const char *path, database_change *change, void *context, struct error *err)
 {
     struct update update = {change, context};
+    struct stat status;
+    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return error_in(err, path, "a database can be changed only as a file, not through a pipe");
     bool ok = false, missing = access(path, F_OK) != 0;
     if (missing) {
         /* Of several that find it missing, one creates it while the others wait. */

@@ -36,8 +36,10 @@ def test_from_a_named_pipe(database, name):
     assert subprocess.run(words, capture_output=True, check=True).stdout == b"f 2\n"
 
 
-def test_a_piped_database_cannot_be_edited(database):
-    assert refusal("runs", "-", "--label", "a=b", stdin=database.read_bytes())
+@pytest.mark.parametrize("words", [("runs", "-:old", "--label", "a=b"), ("symbolize", "-")])
+def test_a_piped_database_cannot_be_changed(database, tmp_path, words):
+    assert "pipe" in refusal(*words, stdin=database.read_bytes(), cwd=tmp_path)
+    assert not (tmp_path / "-").exists()
 
 
 def test_labels_that_pick_several_runs_say_which_is_shown(database):
