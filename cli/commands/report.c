@@ -24,15 +24,25 @@ static bool write_pdf(struct query *q, enum paper paper, FILE *out, struct error
     return ok;
 }
 
+static bool read_format(const struct invocation *call, const char *path, bool *is_pdf,
+                        struct error *err)
+{
+    struct str name = str_file_name(str_from(path));
+    size_t dot = str_find_last_char(name, '.');
+    struct str format =
+        str_from(call_text(call, "format", dot == STR_NOT_FOUND ? "html" : name.ptr + dot + 1));
+    *is_pdf = str_is_nocase(format, "pdf");
+    return *is_pdf || str_is_nocase(format, "html") || str_is_nocase(format, "htm") ||
+           error_in(err, path, "a report is written as .html or .pdf");
+}
+
 static bool write_file(const struct invocation *call, const struct run_page_options *page,
                        struct error *err)
 {
-    const char *path = call_text(call, "output", DEFAULT_OUTPUT);
-    struct str name = str_file_name(str_from(path));
-    bool is_pdf = str_ends_nocase(name, ".pdf");
-    if (!is_pdf && str_contains(name, ".") && !str_ends_nocase(name, ".html") &&
-        !str_ends_nocase(name, ".htm"))
-        return error_in(err, path, "a report is written as .html or .pdf");
+    bool wants_pdf = str_is_nocase(str_from(call_text(call, "format", "")), "pdf"), is_pdf;
+    const char *path = call_text(call, "output", wants_pdf ? "report.pdf" : DEFAULT_OUTPUT);
+    if (!read_format(call, path, &is_pdf, err))
+        return false;
     if (is_pdf && page->sources)
         return error_in(err, path, "only an HTML report can embed source");
     enum paper paper;
@@ -66,7 +76,7 @@ static void describe_settings(struct buffer *out, const struct invocation *call)
 static bool write_site(const struct invocation *call, const struct run_page_options *page,
                        struct error *err)
 {
-    if (call_has(call, "output"))
+    if (call_has(call, "output") || call_has(call, "format"))
         return error_set(err, "give -o for one report or --site for a folder of them, not both");
     struct analysis analysis;
     struct buffer settings = {0};
@@ -120,6 +130,7 @@ const struct command report_command = {
     .options =
         (const struct option[]){
             {"output", "FILE", "A .html or .pdf file; by default " DEFAULT_OUTPUT ".", 'o'},
+            {"format", "FORMAT", "html or pdf, whatever the file is named."},
             PAPER_OPTION,
             {"embed-source", NULL,
              "Put the costliest functions' source code into the page, from below the current "

@@ -129,3 +129,8 @@ def test_very_long_names_stay_inside_the_margins(tmp_path):
 )
 def test_real_reports_have_no_colliding_text(tmp_path, source):
     assert_words_whole_and_apart(report(CORPUS / source, tmp_path))
+
+
+def test_format_sends_a_pdf_to_standard_output():
+    done = run("report", "-", "--format", "pdf", "-o", "-", stdin="main;work 1\n")
+    assert done.stdout.startswith("%PDF")
