@@ -154,6 +154,17 @@ static struct str without_return_type(struct str name)
     return name;
 }
 
+/* Short ones, which are not collapsed, are known for parameters only after a template's arguments.
+ */
+static struct str without_parameters(struct str name)
+{
+    size_t opened = str_find_last_char(name, '(');
+    if (opened != STR_NOT_FOUND && str_ends(name, ")") && str_ends(str_take(name, opened), ">"))
+        return str_take(name, opened);
+    str_cut_suffix(&name, "(" ELLIPSIS ")");
+    return name;
+}
+
 static void add_cut(struct buffer *out, struct str text, size_t width)
 {
     enum { ROOM_FOR_BOTH_ENDS = 16 };
@@ -185,7 +196,7 @@ void text_add_fitted(struct buffer *out, struct str printable, size_t width)
     if (text_width(text) > width)
         str_cut_suffix(&text, " const");
     if (text_width(text) > width)
-        str_cut_suffix(&text, "(" ELLIPSIS ")");
+        text = without_parameters(text);
     if (text_width(text) > width)
         str_cut_suffix(&text, "<" ELLIPSIS ">");
     size_t needed = text_width(text);

@@ -166,6 +166,8 @@ static void fit_columns(struct text_table *t, size_t width)
     size_t text_limit = width;
     while (text_limit > NARROWEST_TEXT && total_width(t, text_limit) > width)
         text_limit--;
+    if (total_width(t, text_limit) > width && !str_from(t->table->columns[0].doc).len)
+        text_limit = COMFORTABLE_TEXT; /* the lines wrap in any case */
     for (size_t i = 0; i < t->table->n_columns; i++)
         if (!t->columns[i].numeric)
             t->columns[i].width = MIN(t->columns[i].width, text_limit);

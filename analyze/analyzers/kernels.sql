@@ -11,7 +11,7 @@
 -- @column min_ns integer ns minor  The shortest launch.
 -- @column p95_ns integer ns minor  95% of the launches took no longer.
 -- @column p99_ns integer ns minor  99% of the launches took no longer.
--- @column max_ns integer ns  The longest launch.
+-- @column max_ns integer ns minor  The longest launch.
 -- @column stddev_ns integer ns minor  Standard deviation.
 -- @column short_name text minor  Without namespaces, template arguments and parameters.
 SELECT remark(printf('the device also ran work that the trace does not split into kernels (%s, count %d); '

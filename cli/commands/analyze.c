@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "base/input.h"
 #include "cli/analysis.h"
 #include "cli/parameters.h"
@@ -61,6 +63,10 @@ static enum exit_status run(const struct invocation *call, struct error *err)
         return exit_status_of(print_list(call, err));
     const char *name = operands.items[0];
     struct words sources = {operands.items + 1, operands.len - 1};
+    if (!sources.len && strpbrk(name, "./") && !str_ends_nocase(str_from(name), ".sql") &&
+        access(name, F_OK) == 0)
+        return exit_status_of(
+            error_set(err, "name an analyzer first, as in `tracelite analyze findings %s`", name));
     struct input *own = NULL;
     struct analyzer *analyzer =
         is_path(name) ? read_own(name, &own, err) : analyzer_load(name, err);

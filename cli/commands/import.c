@@ -39,7 +39,7 @@ static bool import_traces(const struct invocation *call, const char *path, struc
     if (ok && a.repeated_run)
         print_remark(call,
                      "nothing was added: run %" PRId64
-                     " of %s already has these files; --run or --label makes a new run of them",
+                     " of %s already has these files; another --run or --label makes a new run",
                      a.repeated_run, path);
     else if (ok)
         print_remark(call, "added run %" PRId64 ", \"%s\", to %s", a.run, a.identity.name, path);

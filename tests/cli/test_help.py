@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from support import PROGRAM, run
+from support import PROGRAM, refusal, run, write
 
 
 def command_names():
@@ -56,3 +56,8 @@ def test_completions(tmp_path, shell, typed, completed):
     caller = CALLERS[shell].format(script=script)
     done = subprocess.run([shell, "-c", caller, shell, PROGRAM, *typed], capture_output=True)
     assert done.stdout.decode().split() == [completed]
+
+
+def test_a_trace_in_place_of_an_analyzer_gets_an_example(tmp_path):
+    path = write(tmp_path / "cpu.folded", "main 1\n")
+    assert f"analyze findings {path}" in refusal("analyze", path)

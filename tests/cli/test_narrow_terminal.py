@@ -46,3 +46,10 @@ def test_every_commands_summary_is_a_sentence():
     listed = screen("help", width=100).split("\n\n")[2].splitlines()
     assert len(listed) > 15
     assert all(line.endswith(".") for line in listed)
+
+
+def test_a_query_too_wide_to_fit_keeps_its_text(tmp_path):
+    columns = ", ".join(f"'a name of some length' AS c{i}" for i in range(9))
+    profile = write(tmp_path / "p.folded", "f 1\n")
+    shown = run("sql", profile, f"SELECT {columns}", env={**os.environ, "COLUMNS": "80"}).stdout
+    assert shown.count("a name of some length") == 9
