@@ -15,3 +15,14 @@ test-unit: $(UNIT_TESTS)
 
 test-cli: $(PROGRAM)
 	TRACELITE=$(abspath $(PROGRAM)) $(PYTHON) -m pytest -q -n auto tests $(PYTEST_FLAGS)
+
+# The program as it will be after the next change of the schema.
+NEXT := $(BUILD)/tests/next
+test-cli: $(NEXT)/tracelite
+
+$(NEXT)/tracelite: $(PROGRAM) tests/released/next-format.sql
+	@rm -rf $(NEXT) && mkdir -p $(NEXT) && cp --parents $(EMBEDDED) $(NEXT)
+	@cp tests/released/next-format.sql $(NEXT)/schemas/migrations/999-next.sql
+	@cd $(NEXT) && $(abspath $(BUILD))/embed $(sort $(EMBEDDED) schemas/migrations/999-next.sql) > files.c
+	@$(COMPILE) -c -o $(NEXT)/files.o $(NEXT)/files.c
+	@$(LINK) -o $@ $(NEXT)/files.o $(call objects,$(CLI_SOURCES)) $(LIBRARY) $(LDLIBS)
