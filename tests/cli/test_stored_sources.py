@@ -4,6 +4,7 @@ import gzip
 import subprocess
 
 import pytest
+
 from gpu_trace import Trace, pick
 from support import PROGRAM, hotspots, refusal, rows, run, write
 
