@@ -61,3 +61,8 @@ def test_completions(tmp_path, shell, typed, completed):
 def test_a_trace_in_place_of_an_analyzer_gets_an_example(tmp_path):
     path = write(tmp_path / "cpu.folded", "main 1\n")
     assert f"analyze findings {path}" in refusal("analyze", path)
+
+
+def test_no_command_is_listed_twice():
+    names = command_names()
+    assert len(names) == len(set(names))
