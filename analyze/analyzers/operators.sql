@@ -13,20 +13,34 @@
 SELECT remark('this run has no operators; record it with a framework''s profiler, or see `analyze ranges`')
 WHERE NOT EXISTS (SELECT 1 FROM scope_frame WHERE kind = 'operator');
 
-WITH own AS MATERIALIZED (
-    SELECT frame_function(stack_innermost(stack, 'operator')) AS function, sum(value) AS gpu_ns, sum(calls) AS ops
-    FROM metric_weights((SELECT id FROM scope_metric WHERE name = 'gpu_time')) GROUP BY 1
-), host AS MATERIALIZED (
-    SELECT * FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'host_time'))
-    WHERE function IN (SELECT frame_function(id) FROM scope_frame WHERE kind = 'operator')
-), device AS MATERIALIZED (SELECT * FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'gpu_time')))
+-- With keys of their own these join far faster than through the indexes that SQLite would make.
+CREATE TEMP TABLE operator_function (function INTEGER PRIMARY KEY);
+INSERT OR IGNORE INTO operator_function SELECT frame_function(id) FROM scope_frame WHERE kind = 'operator';
+
+CREATE TEMP TABLE operator_host (function INTEGER PRIMARY KEY, calls, self, total);
+INSERT INTO operator_host
+SELECT function, calls, self, total FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'host_time'))
+CROSS JOIN operator_function USING (function);
+
+CREATE TEMP TABLE operator_device (function INTEGER PRIMARY KEY, total);
+INSERT INTO operator_device
+SELECT function, total FROM metric_functions((SELECT id FROM scope_metric WHERE name = 'gpu_time'))
+CROSS JOIN operator_function USING (function);
+
+CREATE TEMP TABLE operator_own (function INTEGER PRIMARY KEY, gpu_ns, ops);
+INSERT INTO operator_own
+SELECT coalesce(key1, 0), total, total2
+FROM grouped((SELECT pack(frame_function(stack_innermost(stack, 'operator')), value, calls)
+              FROM metric_weights((SELECT id FROM scope_metric WHERE name = 'gpu_time'))), 1);
+
 SELECT function_name(function) AS name, host.calls, coalesce(own.gpu_ns, 0) AS gpu_self_ns,
        coalesce(device.total, 0) AS gpu_total_ns,
-       100.0 * coalesce(own.gpu_ns, 0) / (SELECT sum(gpu_ns) FROM own) AS gpu_pct,
+       100.0 * coalesce(own.gpu_ns, 0) / (SELECT sum(gpu_ns) FROM operator_own) AS gpu_pct,
        coalesce(own.ops, 0) AS gpu_ops, host.self AS host_self_ns, host.total AS host_total_ns
-FROM (SELECT function FROM host UNION SELECT function FROM own WHERE function > 0)
-LEFT JOIN host USING (function) LEFT JOIN own USING (function) LEFT JOIN device USING (function)
+FROM operator_function LEFT JOIN operator_host AS host USING (function)
+LEFT JOIN operator_own AS own USING (function) LEFT JOIN operator_device AS device USING (function)
+WHERE host.function NOT NULL OR own.function NOT NULL
 UNION ALL
 SELECT frame_name(frame), calls, NULL, NULL, NULL, NULL, NULL, total_ns
-FROM summary_time WHERE kind = 'operator' AND NOT EXISTS (SELECT 1 FROM host)
+FROM summary_time WHERE kind = 'operator' AND NOT EXISTS (SELECT 1 FROM operator_host)
 ORDER BY gpu_self_ns DESC, gpu_total_ns DESC, host_self_ns DESC, host_total_ns DESC, name;
