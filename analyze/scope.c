@@ -29,6 +29,7 @@ static void forget_run(struct scope *scope)
     windows_free(scope->windows);
     slice_selves_free(scope->selves);
     free(scope->costs);
+    free(scope->previous_costs);
     VEC_FREE(&scope->metrics);
     arena_free(&scope->arena);
     *scope = (struct scope){.db = scope->db,
@@ -165,8 +166,12 @@ bool scope_select_metric(struct scope *scope, const char *name, struct error *er
     const struct scope_metric *metric =
         name ? named_metric(scope, name, err) : default_metric(scope);
     if (metric && metric != scope->metric) {
-        free(scope->costs);
-        scope->costs = NULL;
+        struct cost *kept = metric == scope->previous_metric ? scope->previous_costs : NULL;
+        if (!kept)
+            free(scope->previous_costs);
+        scope->previous_metric = scope->metric;
+        scope->previous_costs = scope->costs;
+        scope->costs = kept;
         scope->metric = metric;
     }
     return metric != NULL;

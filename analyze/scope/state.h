@@ -25,7 +25,10 @@ struct scope {
     struct stacks *stacks;
     struct windows *windows;
     struct slice_selves *selves;
-    struct cost *costs;  /* of the selected metric, by stack */
+    struct cost *costs; /* of the selected metric, by stack */
+    /* The same of the metric that was selected before: a report goes to and fro between two. */
+    const struct scope_metric *previous_metric;
+    struct cost *previous_costs;
     struct cost *totals; /* by metric; `present` once known */
 };
 
