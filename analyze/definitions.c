@@ -1,5 +1,7 @@
 #include "analyze/definitions.h"
 
+#include <glib.h>
+
 #include "analyze/needs.h"
 #include "analyze/scope/state.h"
 #include "base/embedded.h"
@@ -14,6 +16,7 @@ struct definition {
 
 struct definitions {
     struct scope *scope;
+    bool filter_is_final;
     VEC(struct definition) all;
 };
 
@@ -83,6 +86,11 @@ struct definitions *definitions_new(struct scope *scope)
     return d;
 }
 
+void definitions_settle_filter(struct definitions *d)
+{
+    d->filter_is_final = true;
+}
+
 bool definitions_have(const struct definitions *d, struct str name)
 {
     VEC_FOR (definition, &d->all)
@@ -113,6 +121,19 @@ static struct str applicable_sql(struct definitions *d, struct str sql)
     return needs_unmet(d->scope, need) ? str_take(sql, at) : sql;
 }
 
+/* SQLite would test these for each row and column, which is a sixth of the cost of a scan. */
+static bool create(struct definitions *d, struct str sql, struct error *err)
+{
+    GString *text = g_string_new_len(sql.ptr, (gssize)sql.len);
+    if (d->filter_is_final && !filter_is_timed(d->scope->filter))
+        g_string_replace(text, "scope_is_timed()", "0", 0);
+    if (d->filter_is_final && filter_is_empty(d->scope->filter))
+        g_string_replace(text, "scope_is_filtered()", "0", 0);
+    bool ok = sql_run(d->scope->db, err, "%s", text->str);
+    g_string_free(text, TRUE);
+    return ok;
+}
+
 /* A view that is there already may name a table that has been dropped since. */
 static bool provide_one(struct definitions *d, struct definition *definition, bool *visited,
                         struct error *err)
@@ -122,7 +143,7 @@ static bool provide_one(struct definitions *d, struct definition *definition, bo
     struct str sql = applicable_sql(d, definition->sql);
     if (!provide(d, sql, visited, err))
         return false;
-    if (definition->created || sql_run(d->scope->db, err, "%.*s", STR_ARG(sql)))
+    if (definition->created || create(d, sql, err))
         return definition->created = true;
     drop(d, definition, &(struct error){0});
     return error_in(err, definition->path, "%.*s: %s", STR_ARG(definition->name), err->cause);

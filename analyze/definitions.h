@@ -10,6 +10,8 @@ struct definitions;
 
 struct definitions *definitions_new(struct scope *scope);
 void definitions_free(struct definitions *definitions);
+/* Promises that the scope keeps its filter, so that views can leave out the tests of unset ones. */
+void definitions_settle_filter(struct definitions *definitions);
 
 bool definitions_have(const struct definitions *definitions, struct str name);
 /* Creates all that `sql` names, and what those name in turn. */

@@ -51,6 +51,7 @@ static bool check_functions_not_hidden(sqlite3 *db, struct error *err)
 struct query *query_open(sqlite3 *db, int64_t run, const struct filter *filter, struct error *err)
 {
     struct query *q = query_new(db, filter);
+    definitions_settle_filter(q->definitions);
     if (check_functions_not_hidden(db, err) && scope_select_run(q->scope, run, err))
         return q;
     query_close(q);
