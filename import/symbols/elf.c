@@ -215,8 +215,10 @@ static void load(struct elf_module *module)
         module->eh_frame = dwarf_getcfi_elf(module->binary.elf);
     }
     symbol_table_finish(&module->functions);
-    if (richest->has_dwarf)
+    if (richest->has_dwarf) {
+        elf_file_prepare_dwarf(richest);
         module->dwarf = dwarf_begin_elf(richest->elf, DWARF_C_READ, NULL);
+    }
     if (module->dwarf)
         module->index = dwarf_index_new(module->dwarf, module->dwarf_path);
     elf_file_release_descriptor(&module->binary);

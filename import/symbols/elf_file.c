@@ -3,6 +3,7 @@
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <glib.h>
+#include <isa-l/igzip_lib.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <unistd.h>
@@ -115,6 +116,53 @@ bool elf_file_open_vdso(struct elf_file *file, struct arena *arena)
     return adopt(file, &(const char *){NULL});
 }
 
+/* Whatever is unusual is left as it is, for libelf to judge. */
+static void inflate_section(struct elf_file *file, Elf_Scn *section, GElf_Shdr *header)
+{
+    enum { DEFLATE_MAX_RATIO = 1032 };
+    GElf_Chdr packing;
+    Elf_Data *data = gelf_getchdr(section, &packing) ? elf_getdata(section, NULL) : NULL;
+    size_t skipped = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+    if (!data || packing.ch_type != ELFCOMPRESS_ZLIB || data->d_size <= skipped ||
+        data->d_size > UINT32_MAX || !packing.ch_size || packing.ch_size > UINT32_MAX ||
+        packing.ch_size / DEFLATE_MAX_RATIO > data->d_size)
+        return;
+    unsigned char *bytes = malloc(packing.ch_size);
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = (unsigned char *)data->d_buf + skipped;
+    state.avail_in = (uint32_t)(data->d_size - skipped);
+    state.next_out = bytes;
+    state.avail_out = (uint32_t)packing.ch_size;
+    if (!bytes || isal_inflate(&state) != ISAL_DECOMP_OK ||
+        state.block_state != ISAL_BLOCK_FINISH || state.avail_out) {
+        free(bytes);
+        return;
+    }
+    VEC_PUSH(&file->inflated, bytes);
+    data->d_buf = bytes;
+    data->d_type = ELF_T_BYTE;
+    data->d_size = header->sh_size = packing.ch_size;
+    header->sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+}
+
+void elf_file_prepare_dwarf(struct elf_file *file)
+{
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; next_section(file->elf, &section, &header);) {
+        struct str name = str_from(section_name(file->elf, &header));
+        if (!(header.sh_flags & SHF_COMPRESSED) || !str_cut_prefix(&name, ".debug_"))
+            continue;
+        /* Nothing here asks about variables or macros. */
+        if (str_starts(name, "loc") || str_starts(name, "mac"))
+            header.sh_type = SHT_NOBITS;
+        else
+            inflate_section(file, section, &header);
+        gelf_update_shdr(section, &header);
+    }
+}
+
 void elf_file_release_descriptor(struct elf_file *file)
 {
     if (!file->elf || file->fd < 0)
@@ -129,6 +177,9 @@ void elf_file_close(struct elf_file *file)
     if (file->elf && file->fd >= 0)
         close(file->fd);
     elf_end(file->elf);
+    VEC_FOR (bytes, &file->inflated)
+        free(*bytes);
+    VEC_FREE(&file->inflated);
     *file = (struct elf_file){0};
 }
 

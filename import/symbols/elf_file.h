@@ -22,12 +22,15 @@ struct elf_file {
     struct build_id id;
     bool has_code; /* it is a binary, not a debug file */
     bool has_symtab, has_dwarf;
+    VEC(unsigned char *) inflated; /* sections */
 };
 
 /* False, with `why` set to a constant, if it is not an executable or a shared library. */
 bool elf_file_open(struct elf_file *file, const char *path, const char **why);
 /* The code that the running kernel maps into every process, copied into `arena`. */
 bool elf_file_open_vdso(struct elf_file *file, struct arena *arena);
+/* Call it before dwarf_begin_elf(), which would inflate every compressed section, and slowly. */
+void elf_file_prepare_dwarf(struct elf_file *file);
 /* Gives the descriptor back; the content stays mapped. */
 void elf_file_release_descriptor(struct elf_file *file);
 void elf_file_close(struct elf_file *file);

@@ -55,6 +55,7 @@ def has_inlines(*words):
         ("g++", ["-gsplit-dwarf"]),
         ("g++", ["-flto"]),
         ("clang++", []),
+        ("clang++", ["-gz"]),
         ("clang++", ["-fuse-ld=lld", "-gdwarf-4", "-ffunction-sections", "-Wl,--gc-sections"]),
         ("clang++", ["-gline-tables-only", "-fdebug-info-for-profiling"]),
     ],
