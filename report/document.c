@@ -7,7 +7,9 @@
 
 struct document *document_new(void)
 {
-    return NEW(struct document);
+    struct document *document = NEW(struct document);
+    document->notes_title = "Notes about the data";
+    return document;
 }
 
 static void block_free(struct block *block)

@@ -8,7 +8,7 @@
 /* Defined in report/flame/flame.h. */
 struct flame;
 
-enum tone { TONE_PLAIN, TONE_GOOD, TONE_WARNING, TONE_BAD };
+enum tone { TONE_PLAIN, TONE_GOOD, TONE_UNSURE, TONE_WARNING, TONE_BAD };
 
 struct key_figure {
     const char *label, *value; /* "GPU busy", "63.2%" */
@@ -51,7 +51,8 @@ struct document {
     enum tone verdict_tone;
     VEC(struct key_figure) figures;
     VEC(struct finding) findings;
-    VEC(const char *) notes; /* about the data */
+    const char *notes_title;
+    VEC(const char *) notes;
     VEC(struct section) sections;
     struct arena arena;
 };

@@ -11,8 +11,8 @@ enum { MOST_FINDINGS = 5, MOST_CHARTED = 12, MOST_LISTED = 100, MOST_COSTLIEST =
 #define CHART_REACH_PCT 150
 #define CHART_REACH_TEXT "+150%"
 
-static const enum tone tones[N_VERDICTS] = {TONE_BAD, TONE_GOOD, TONE_WARNING, TONE_PLAIN};
-static const enum ink inks[N_VERDICTS] = {INK_WORSE, INK_BETTER, INK_ORANGE, INK_GRAY};
+static const enum tone tones[N_VERDICTS] = {TONE_BAD, TONE_GOOD, TONE_UNSURE, TONE_PLAIN};
+static const enum ink inks[N_VERDICTS] = {INK_WORSE, INK_BETTER, INK_PURPLE, INK_GRAY};
 
 static const char *kept(struct document *d, const char *text)
 {
@@ -186,6 +186,7 @@ struct document *diff_document(const struct comparison *c)
     d->verdict_tone = tones[c->verdict];
     add_figures(d, c);
     add_findings(d, c);
+    d->notes_title = "About the runs as a whole";
     VEC_FOR (explanation, &c->explanations)
         VEC_PUSH(&d->notes, kept(d, *explanation));
     VEC_FOR (difference, &c->differences)

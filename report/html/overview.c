@@ -6,8 +6,11 @@
 
 enum { LARGE_FIGURE_LENGTH = 12 };
 
-static const char *const tone_classes[] = {
-    [TONE_PLAIN] = "plain", [TONE_GOOD] = "good", [TONE_WARNING] = "warning", [TONE_BAD] = "bad"};
+static const char *const tone_classes[] = {[TONE_PLAIN] = "plain",
+                                           [TONE_GOOD] = "good",
+                                           [TONE_UNSURE] = "unsure",
+                                           [TONE_WARNING] = "warning",
+                                           [TONE_BAD] = "bad"};
 
 static void add_verdict(struct buffer *out, const struct document *document)
 {
@@ -32,7 +35,9 @@ static void add_figures(struct buffer *out, const struct document *document)
 
 static void add_notes(struct buffer *out, const struct document *document)
 {
-    buffer_add_text(out, "<div class=\"card notes\"><h4>Notes about the data</h4><ul>\n");
+    buffer_add_text(out, "<div class=\"card notes\">");
+    markup_add_element(out, "h4", NULL, document->notes_title);
+    buffer_add_text(out, "<ul>\n");
     VEC_FOR (note, &document->notes)
         markup_add_element(out, "li", NULL, *note);
     buffer_add_text(out, "</ul></div>\n");

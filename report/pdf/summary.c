@@ -8,6 +8,7 @@ static enum ink tone_ink(enum tone tone)
 {
     static const enum ink inks[] = {[TONE_PLAIN] = INK_BLUE,
                                     [TONE_GOOD] = INK_GREEN,
+                                    [TONE_UNSURE] = INK_PURPLE,
                                     [TONE_WARNING] = INK_ORANGE,
                                     [TONE_BAD] = INK_RED};
     return inks[tone];
@@ -101,7 +102,7 @@ static void add_findings(struct pages *pages, const struct document *document)
 static void add_notes(struct pages *pages, const struct document *document)
 {
     if (document->notes.len)
-        add_heading(pages, "Notes about the data");
+        add_heading(pages, document->notes_title);
     VEC_FOR (note, &document->notes) {
         pages_skip(pages, 4);
         pages_need(pages, pages_text_height(pages, *note, CAPTION_STYLE.font, INDENT));
