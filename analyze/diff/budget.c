@@ -12,8 +12,10 @@ struct budget budget_default(void)
 
 void budget_free(struct budget *budget)
 {
-    VEC_FOR (rule, &budget->rules)
+    VEC_FOR (rule, &budget->rules) {
         pattern_free(rule->pattern);
+        free(rule->text);
+    }
     VEC_FREE(&budget->rules);
 }
 
@@ -43,8 +45,19 @@ bool budget_set(struct budget *budget, struct str name, struct str value, struct
     return parse_percentage(name, value, setting, err);
 }
 
+/* Only a # that stands alone begins one: names such as "## backward ##" have others. */
+static struct str without_comment(struct str line)
+{
+    for (size_t i = 1; i < line.len; i++)
+        if (line.ptr[i] == '#' && char_is_space(line.ptr[i - 1]) &&
+            (i + 1 == line.len || char_is_space(line.ptr[i + 1])))
+            return str_take(line, i);
+    return line;
+}
+
 static bool read_line(struct budget *budget, struct str line, struct error *err)
 {
+    line = without_comment(line);
     struct str word = str_next_word(&line);
     struct budget_rule rule = {.limit = INFINITY};
     if (!word.len || str_starts(word, "#"))
@@ -52,6 +65,8 @@ static bool read_line(struct budget *budget, struct str line, struct error *err)
     if (str_is_nocase(word, "limit")) {
         if (!parse_percentage(word, str_next_word(&line), &rule.limit, err))
             return false;
+        line = str_trim(line);
+        str_cut_prefix(&line, "% ");
     } else if (!str_is_nocase(word, "ignore")) {
         return budget_set(budget, word, str_trim(line), err);
     }
@@ -59,6 +74,7 @@ static bool read_line(struct budget *budget, struct str line, struct error *err)
         return error_set(err, "%.*s needs a pattern of names", STR_ARG(word));
     if (!(rule.pattern = pattern_new(str_trim(line), err)))
         return false;
+    rule.text = str_dup(str_trim(line));
     VEC_PUSH(&budget->rules, rule);
     return true;
 }

@@ -6,6 +6,7 @@
 
 struct budget_rule {
     struct pattern *pattern;
+    char *text;   /* of the pattern */
     double limit; /* INFINITY ignores what matches */
 };
 

@@ -4,8 +4,6 @@
 #include "analyze/diff/stages.h"
 
 #define MOST_LOST_SHARE 0.05
-/* Of the usual cost: a run with less has probably died. */
-#define COLLAPSED_SHARE 0.2
 
 static const char *run_title(struct comparison *c, size_t index)
 {
@@ -202,28 +200,4 @@ bool comparability_check(struct comparison *c, struct error *err)
     find_problems(c);
     find_differences(c);
     return true;
-}
-
-/* An optimization leaves most functions alone; a crash takes them all. */
-void comparability_check_collapse(struct comparison *c)
-{
-    enum { MIN_FUNCTIONS = 3 };
-    for (const struct metric_comparison *m = c->metrics; m < c->metrics + N_PLACES; m++) {
-        if (!m->metric || c->problems.len || m->total.new >= COLLAPSED_SHARE * m->total.base)
-            continue;
-        size_t judged = 0, collapsed = 0;
-        for (const struct change *row = m->rows + 1; row < m->rows + comparison_function_count(c);
-             row++)
-            if (row->base > 0 && row->base >= c->budget->min_share * m->total.base) {
-                judged++;
-                collapsed += row->new < COLLAPSED_SHARE * row->base;
-            }
-        if (judged >= MIN_FUNCTIONS && 3 * collapsed >= 2 * judged)
-            VEC_PUSH(&c->problems,
-                     comparison_say(c,
-                                    "The new side has %.1f%% of the base's %s, and %zu of %zu "
-                                    "functions have all but gone: the job may have ended early.",
-                                    100 * m->total.new / m->total.base, m->metric, collapsed,
-                                    judged));
-    }
 }

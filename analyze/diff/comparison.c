@@ -89,7 +89,7 @@ struct comparison *comparison_new(const struct run_set *runs, const struct budge
             compare_metric(c, &c->metrics[place]);
     whole_run_add_figures(c);
     explain_waiting(c);
-    comparability_check_collapse(c);
+    collapse_check(c);
     list_functions(c);
     summary_write(c);
     return c;

@@ -38,8 +38,9 @@ struct change {
     double share;                 /* the larger of its two costs, over the larger total */
 
     /* As fractions of the base. */
-    double low, high;  /* the interval of the change */
-    double detectable; /* the smallest growth that would have been a regression */
+    double low, high;    /* the interval of the change */
+    double net_of_drift; /* the change that the interval is about, if not the plain one; or 0 */
+    double detectable;   /* the smallest growth that would have been a regression */
 
     enum verdict verdict;
     enum excuse excuse;

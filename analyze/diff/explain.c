@@ -114,6 +114,11 @@ void explain_rows(struct comparison *c, struct metric_comparison *m)
         struct change *row = &m->rows[f];
         if (!row->why && row->verdict != VERDICT_UNCHANGED && row->share >= c->budget->min_share)
             row->why = calls_reason(c, row);
+        if (row->net_of_drift != 0 && change_is_shown(row))
+            row->why =
+                comparison_say(c, "%s%s%s without the run's drift, which the interval is about",
+                               row->why ? row->why : "", row->why ? "; " : "",
+                               percent_change_text(row->net_of_drift).text);
         if (needs_reason(row))
             row->path = carrying_path(c, row, &strands[f], carried);
         VEC_FREE(&strands[f]);

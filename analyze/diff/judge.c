@@ -31,6 +31,9 @@ static enum verdict verdict_of(double effect, double raw, double margin, double 
     return effect > 0 ? VERDICT_REGRESSED : VERDICT_IMPROVED;
 }
 
+/* The interval lies evenly about the printed change, and reaches as far as any drift that was taken
+ * out. Only if that would belie the verdict does it lie about the effect, which the row then tells.
+ */
 static void set_interval(struct change *row, double effect, double margin, double threshold)
 {
     const double widest = 7; /* a factor of a thousand says enough */
@@ -38,8 +41,15 @@ static void set_interval(struct change *row, double effect, double margin, doubl
     margin = fmin(margin, widest);
     bool has_ratio = row->base > 0 && row->new > 0;
     double beyond_cap = has_ratio ? log(row->new / row->base) - raw : 0;
-    row->low = has_ratio ? expm1(fmin(effect - margin, raw) + beyond_cap) : NAN;
-    row->high = has_ratio ? expm1(fmax(effect + margin, raw) + beyond_cap) : NAN;
+    double reach = margin + fabs(raw - effect), low = raw - reach, high = raw + reach;
+    bool is_net = has_ratio && change_is_shown(row) && reach > fabs(raw) && raw != effect;
+    if (is_net) {
+        low = fmin(effect - margin, raw);
+        high = fmax(effect + margin, raw);
+    }
+    row->net_of_drift = is_net ? expm1(effect) : 0;
+    row->low = has_ratio ? expm1(low + beyond_cap) : NAN;
+    row->high = has_ratio ? expm1(high + beyond_cap) : NAN;
     row->detectable = fmax(threshold, expm1(margin));
 }
 
@@ -70,7 +80,8 @@ void judge_function(const struct comparison *c, const struct metric_comparison *
                     struct change *row, double tail)
 {
     const double least_tail = 1e-9, most_tail = 0.05;
-    const struct noise *noise = &m->noise;
+    const struct noise own = noise_at_calls(&m->noise, fmin(row->base_calls, row->new_calls));
+    const struct noise *noise = &own;
     const struct budget_rule *rule = row->name.len ? budget_rule_for(c->budget, row->name) : NULL;
     double raw = log_ratio(row->base, row->new), threshold = threshold_toward(c, rule, raw);
     tail = fmin(fmax(tail, least_tail), most_tail);
@@ -118,6 +129,22 @@ void judge_total(const struct comparison *c, struct change *row, const double gr
     apply_rule(c, rule, row);
 }
 
+/* Shares sum to 100%, so one function's change shifts those of all its neighbours. */
+static void excuse_displaced_share(const struct comparison *c, const struct metric_comparison *m,
+                                   struct change *row)
+{
+    double totals[2] = {0};
+    for (size_t run = 0; run < run_set_count(c->runs); run++) {
+        bool is_new = run >= c->layout.n_base;
+        totals[is_new] += run_set_at(c->runs, run)->profiles[m->place].total /
+                          (double)(is_new ? c->layout.n_new : c->layout.n_base);
+    }
+    double absolute = log_ratio(row->base * totals[0], row->new *totals[1]);
+    if (row->verdict != VERDICT_UNCHANGED && fabs(expm1(absolute)) <= c->budget->threshold &&
+        fabs(absolute) < fabs(log_ratio(row->base, row->new)) / 2)
+        change_excuse(row, EXCUSE_CONTEXT, "it costs what it did: its share follows the others");
+}
+
 void judge_functions(struct comparison *c, struct metric_comparison *m)
 {
     const double least_telling_share = 0.002;
@@ -137,6 +164,8 @@ void judge_functions(struct comparison *c, struct metric_comparison *m)
         if (row->base == 0 && row->new == 0)
             continue;
         judge_function(c, m, row, FUNCTIONS_TAIL * row->share);
+        if (c->by_shares)
+            excuse_displaced_share(c, m, row);
         if (row->excuse == EXCUSE_BUDGET)
             m->excused += change_amount(row);
     }

@@ -8,6 +8,9 @@ enum { MIN_FOR_SHIFT = 3, MIN_FOR_CROSS_SPREAD = 8 };
 #define SHIFT_TAIL 0.001
 #define FULL_SAY_SHARE 0.01
 #define LEAST_NOISE 1e-4
+/* A doubling shows through the first, and through the second even in a small function. */
+#define MOST_WIDENED_NOISE 0.12
+#define MOST_NOISE_OF_MANY_CALLS 0.08
 
 struct allowance allowance_for(const struct profile *profile, enum place place, double drift)
 {
@@ -153,11 +156,24 @@ static void find_shift(struct noise *noise, const struct difference *differences
     free(effects);
 }
 
-/* With one run a side, most functions did not change, so how they differ is a measure of noise. */
+/* How far a function strays once in a great many runs. */
+static double far_reach(struct spread spread)
+{
+    return sqrt(fmax(spread.variance, 0)) * student_quantile(1e-4, spread.df);
+}
+
+static struct spread at_most(struct spread spread, double variance)
+{
+    struct spread most = {variance, INFINITY};
+    return far_reach(spread) > far_reach(most) ? most : spread;
+}
+
+/* With one run a side, most functions did not change, so how they differ is a measure of noise.
+ * Only so far: were it unbounded, many real changes would hide each other. */
 static void widen_by_cross_spread(struct noise *noise, const struct difference *differences,
                                   size_t count)
 {
-    const double median_of_square = 0.455, typical_tail = 1e-4;
+    const double median_of_square = 0.455;
     struct weighted_value *excess = NEW_ARRAY(struct weighted_value, count);
     double scale = per_run_to_difference(noise->layout);
     for (size_t i = 0; i < count; i++)
@@ -166,9 +182,11 @@ static void widen_by_cross_spread(struct noise *noise, const struct difference *
                 differences[i].counting,
             differences[i].say / (noise->function.variance * scale + differences[i].counting)};
     struct spread seen = {weighted_median(excess, count) / scale, (double)count};
-    if (seen.variance * squared(student_quantile(typical_tail, seen.df)) >
-        noise->function.variance * squared(student_quantile(typical_tail, noise->function.df)))
+    seen = at_most(seen, squared(MOST_WIDENED_NOISE));
+    if (far_reach(seen) > far_reach(noise->function)) {
+        noise->unwidened = noise->function.variance;
         noise->function = seen;
+    }
     free(excess);
 }
 
@@ -219,6 +237,18 @@ void noise_learn(struct noise *noise, const double *const *series, size_t count,
 void noise_free(struct noise *noise)
 {
     free(noise->speeds);
+}
+
+/* Where functions differ widely, it is mostly those of a few calls, or it is no noise at all. */
+struct noise noise_at_calls(const struct noise *noise, double calls)
+{
+    struct noise own = *noise;
+    if (noise->unwidened > 0 && calls >= MANY_CALLS) {
+        double most = fmax(noise->unwidened, squared(MOST_NOISE_OF_MANY_CALLS));
+        own.function = at_most(noise->function, most);
+        own.shift_variance *= fmin(1, own.function.variance / noise->function.variance);
+    }
+    return own;
 }
 
 /* The factor by which a function is noisier than most. The further it is from them, the less they

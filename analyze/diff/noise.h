@@ -26,10 +26,15 @@ struct allowance {
 /* `drift` is the user's, or NAN. A NULL profile stands for elapsed time. */
 struct allowance allowance_for(const struct profile *profile, enum place place, double drift);
 
+/* From so many calls on, the scatter of other functions says less about a function. */
+#define MANY_CALLS 50
+
 struct noise {
     struct layout layout;
     double grain[2]; /* of the base and of the new side */
     struct spread drift, function;
+    double
+        unwidened;   /* the allowance's variance, if `function` is how the functions differ; or 0 */
     double *speeds;  /* by run, relative to the others of its side or of the history */
     size_t n_judged; /* the functions that this was learned from */
     double shift;    /* the logarithm of the typical function's new cost over its base */
@@ -41,6 +46,9 @@ struct noise {
 void noise_learn(struct noise *noise, const double *const *series, size_t count,
                  struct allowance allowance);
 void noise_free(struct noise *noise);
+
+/* The noise of a function that each side calls so often. It borrows from `noise`. */
+struct noise noise_at_calls(const struct noise *noise, double calls);
 
 /* The logarithm of new over base; finite even if one is 0. */
 double log_ratio(double base, double new);

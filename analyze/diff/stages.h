@@ -25,8 +25,12 @@ static inline const char *comparison_name(struct comparison *c, uint32_t functio
 
 /* comparability.c: pairs the metrics, and lists the problems and the differences. */
 bool comparability_check(struct comparison *c, struct error *err);
-/* Once the functions are judged: whether the new side looks like a job that died. */
-void comparability_check_collapse(struct comparison *c);
+/* collapse.c, once all is judged: whether the new side looks like a job that died. If the runs are
+ * not comparable, for this or any cause, no row keeps a verdict. */
+void collapse_check(struct comparison *c);
+
+/* Of the usual cost: a run with less has probably died. */
+#define COLLAPSED_SHARE 0.2
 
 /* work.c: lays out the runs with their usable history, and scales them to equal work. */
 void work_lay_out(struct comparison *c);

@@ -69,6 +69,16 @@ static bool is_blind(const struct comparison *c)
     return differs && blind;
 }
 
+/* A function or two may be renamed; beyond that, it is another program or other symbols. */
+static bool shares_no_function(const struct comparison *c)
+{
+    enum { MOST_RENAMED_ROWS = 4 };
+    bool shares = false;
+    VEC_FOR (row, &c->functions)
+        shares |= (*row)->base != 0 && (*row)->new != 0;
+    return !shares && c->functions.len > MOST_RENAMED_ROWS;
+}
+
 static bool total_improved(const struct comparison *c)
 {
     bool improved = false;
@@ -97,6 +107,10 @@ static enum verdict conclude(struct comparison *c)
         c->headline = comparison_say(c, "%s, which may be noise. More runs would tell.", rows);
         return VERDICT_INCONCLUSIVE;
     }
+    if (shares_no_function(c)) {
+        c->headline = "the totals agree, but the two sides have no function in common.";
+        return VERDICT_INCONCLUSIVE;
+    }
     if (is_blind(c)) {
         c->headline = "no change shows, but the runs are too short or too noisy to rule one out.";
         return VERDICT_INCONCLUSIVE;
@@ -115,7 +129,9 @@ static const char *describe_noise(struct comparison *c, const struct metric_comp
         c->layout.n_history
             ? comparison_say(c, "learned from a history of %zu runs", c->layout.n_history)
         : run_set_count(c->runs) > 2 ? "measured between the repeats"
-                                     : "an allowance, as there is one run a side";
+        : noise->unwidened > 0
+            ? "one run a side: an allowance, raised as the functions differ widely"
+            : "an allowance, as there is one run a side";
     return comparison_say(c,
                           "Noise in %s (%s): a run drifts by %.2g%%, and a function by another "
                           "%.2g%%%s.",
@@ -124,10 +140,11 @@ static const char *describe_noise(struct comparison *c, const struct metric_comp
 }
 
 static double detectable_at(const struct comparison *c, const struct metric_comparison *m,
-                            double share)
+                            double share, double calls)
 {
+    double cost = share * m->total.base;
     struct change row = {
-        .base = share * m->total.base, .new = share * m->total.base, .share = share};
+        .base = cost, .new = cost, .base_calls = calls, .new_calls = calls, .share = share};
     judge_function(c, m, &row, FUNCTIONS_TAIL * share);
     return 100 * row.detectable;
 }
@@ -143,14 +160,35 @@ static void describe_method(struct comparison *c, const struct metric_comparison
              comparison_say(c,
                             "The smallest change in %s that could show: %s%.0f%% in a function "
                             "with a tenth of it, %.0f%% in one with a hundredth.",
-                            m->metric, of_total, detectable_at(c, m, 0.1),
-                            detectable_at(c, m, 0.01)));
+                            m->metric, of_total, detectable_at(c, m, 0.1, 0),
+                            detectable_at(c, m, 0.01, 0)));
+    if (m->noise.unwidened > 0 && m->profile->has_calls)
+        VEC_PUSH(&c->method,
+                 comparison_say(c, "In functions of %d calls or more, that is %.0f%% and %.0f%%.",
+                                MANY_CALLS, detectable_at(c, m, 0.1, MANY_CALLS),
+                                detectable_at(c, m, 0.01, MANY_CALLS)));
     if (m->noise.shift_is_drift && fabs(m->noise.shift) >= 0.01)
         VEC_PUSH(&c->method,
                  comparison_say(c,
                                 "The typical function differs by %s in %s. That is within the "
-                                "drift, so the functions' intervals and verdicts leave it out.",
+                                "drift, so the functions' verdicts leave it out.",
                                 percent_change_text(expm1(m->noise.shift)).text, m->metric));
+}
+
+/* A mistyped name would otherwise leave its function unguarded in silence. */
+static void mention_idle_rules(struct comparison *c)
+{
+    VEC_FOR (rule, &c->budget->rules) {
+        bool used = false;
+        VEC_FOR (row, &c->totals)
+            used = used || pattern_matches(rule->pattern, row->name, &(struct error){0});
+        for (uint32_t f = 1; !used && f < comparison_function_count(c); f++)
+            used = pattern_matches(rule->pattern, comparison_entry(c, f)->name, &(struct error){0});
+        if (!used)
+            VEC_PUSH(
+                &c->method,
+                comparison_say(c, "The budget's pattern \"%s\" matches nothing here.", rule->text));
+    }
 }
 
 void summary_write(struct comparison *c)
@@ -159,4 +197,5 @@ void summary_write(struct comparison *c)
     for (const struct metric_comparison *m = c->metrics; m < c->metrics + N_PLACES; m++)
         if (m->metric && m->total.base > 0 && m->total.new > 0)
             describe_method(c, m);
+    mention_idle_rules(c);
 }

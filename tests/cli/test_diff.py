@@ -64,6 +64,71 @@ def test_everything_slower_is_found_unless_shares_are_compared(compare):
     assert row_of(by_shares, "read")["new"] == pytest.approx(40)
 
 
+@pytest.mark.parametrize(("cost", "verdict"), [(60_000, "regressed"), (3000, "improved")])
+def test_a_share_that_only_follows_its_neighbour_does_not_count(compare, cost, verdict):
+    result = compare(STEADY, STEADY | {"main;parse;lex": cost}, "--shares")
+    assert (result["verdict"], changed(result)) == (verdict, {"lex": verdict})
+
+
+def test_many_changes_do_not_hide_each_other(compare):
+    factors = [3, 2, 1.5, 1.3, 0.7, 0.5, 1, 1, 1, 1]
+    base = {f"f{n}": 5000 for n in range(10)}
+    found = changed(compare(base, {f"f{n}": int(5000 * f) for n, f in enumerate(factors)}))
+    assert (found["f0"], found["f1"]) == ("regressed", "regressed")
+    assert not found.keys() & {"f6", "f7", "f8", "f9"}
+
+
+def operators(path, calls_and_durations):
+    events, ts = [], 0
+    for name, (calls, dur) in calls_and_durations.items():
+        events += [event(name, ts + call * dur, dur) for call in range(calls)]
+        ts += calls * dur
+    return write_trace(path, events)
+
+
+def test_a_doubled_operator_of_many_calls_shows_among_erratic_ones(tmp_path):
+    erratic = [70, 130, 80, 125, 60, 140, 100, 75, 135, 90, 110, 100]
+    base = {f"once{n}": (1, 10_000) for n in range(12)} | {"often": (500, 2)}
+    new = {f"once{n}": (1, 100 * pct) for n, pct in enumerate(erratic)} | {"often": (500, 4)}
+    result = rows("diff", operators(tmp_path / "a", base), operators(tmp_path / "b", new))
+    assert changed(result) == {"often": "regressed"}
+
+
+def test_an_interval_lies_about_the_printed_change_or_tells_why_not(compare):
+    base = {f"f{n}": 500_000 for n in range(10)}
+    slower = row_of(compare(base, dict.fromkeys(base, 550_000) | {"f0": 750_000}), "f0")
+    assert (100 + slower["low_pct"]) * (100 + slower["high_pct"]) == pytest.approx(150**2, 1e-3)
+    faster = row_of(compare(base, dict.fromkeys(base, 450_000) | {"f0": 585_000}), "f0")
+    assert (faster["verdict"], faster["change_pct"]) == ("regressed", 17)
+    assert "+30.0% without the run's drift" in faster["why"]
+
+
+def test_another_program_is_not_called_unchanged(compare):
+    result = compare({"a": 5000, "b": 3000, "c": 2000}, {"x": 5000, "y": 5000})
+    assert result["verdict"] == "inconclusive"
+    assert "no function in common" in result["summary"]
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {"main;solve;a": 450, "main;solve;b": 2500, "main;solve;c": 100},
+        {"main;solve;a": 0, "main;solve;b": 0, "main;solve;c": 0, "main;solve;lookup": 4000},
+    ],
+)
+def test_a_large_gain_passes_the_gate(compare, edits):
+    base = {"main;solve;a": 45_000, "main;solve;b": 25_000, "main;solve;c": 25_000, "main;io": 3000}
+    assert compare(base, base | edits, "--gate")["verdict"] == "improved"
+
+
+def test_far_faster_calls_pass_the_gate_and_far_fewer_do_not(tmp_path):
+    base = operators(tmp_path / "base", dict.fromkeys("abc", (100, 50)))
+    faster = operators(tmp_path / "faster", dict.fromkeys("abc", (100, 5)))
+    fewer = operators(tmp_path / "fewer", dict.fromkeys("abc", (10, 50)))
+    assert rows("diff", base, faster, "--gate")["verdict"] == "improved"
+    assert "ended early" in run("diff", base, fewer, "--gate", status=2).stderr
+
+
 def test_few_samples_are_inconclusive(compare):
     assert compare({"a": 10, "b": 10}, {"a": 16, "b": 10}, "--gate")["verdict"] == "inconclusive"
 

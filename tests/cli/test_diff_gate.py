@@ -45,11 +45,13 @@ def test_a_crashed_job_is_no_improvement(tmp_path, base):
         ((whole, host_only), "no kernels"),
         ((whole, write_trace(tmp_path / "empty.json", [])), "is empty"),
         ((base, died), "ended early"),
+        ((base, write(tmp_path / "midway.folded", "main;read 40000\n")), "ended early"),
         ((base, "--vs", base, base, died), "ended early"),
     ):
         assert cause in refusal("diff", *sides, "--gate")
         result = rows("diff", *sides)
         assert (result["verdict"], result["comparable"]) == ("inconclusive", False)
+        assert "improved" not in {row["verdict"] for row in result["rows"] + result["totals"]}
 
 
 def test_many_lost_samples_are_not_comparable(tmp_path):
@@ -112,6 +114,8 @@ def test_drift_is_learned_from_a_quiet_history(tmp_path):
         ("# roomy\r\n\r\nLimit 150% par\r\n", 0),
         ("limit 80% parse\nignore parse", 1),
         ("threshold 120", 0),
+        ("ignore ^parse$  # being rewritten", 0),
+        ("limit 150 % ^parse$", 0),
         ("ignore ^read$", 1),
     ],
 )
@@ -125,6 +129,12 @@ def test_the_budget_decides_for_the_total_too(tmp_path, base, slower, budget, st
 def test_a_bad_budget_line_is_located(tmp_path, base, line):
     file = write(tmp_path / "budget", f"threshold 5%\n{line}\n")
     assert f"{file}:2: " in refusal("diff", base, base, "--budget", file)
+
+
+def test_a_pattern_that_matches_nothing_is_pointed_out(tmp_path, base):
+    file = write(tmp_path / "budget", "limit 2% ^prase$\nignore ^emit$\nlimit 9% ^total\n")
+    method = rows("diff", base, base, "--budget", file)["method"]
+    assert [line.split('"')[1] for line in method if "matches nothing" in line] == ["^prase$"]
 
 
 def test_every_output_tells_the_change_and_keeps_names_text(tmp_path, base):
