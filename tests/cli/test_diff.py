@@ -1,6 +1,7 @@
 """The verdicts and reasons of diff, on profiles small enough to work out."""
 
 import pytest
+
 from support import CORPUS, event, kernel, needs_corpus, rows, run, write, write_trace
 
 STEADY = {"main;read": 40_000, "main;parse;lex": 30_000, "main;parse": 10_000, "main;emit": 20_000}

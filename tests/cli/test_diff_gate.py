@@ -10,6 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
 from bench.gate import simulated_hits
 from pictures import pdf_pages
 from support import PROGRAM, ROOT, busy_trace, event, refusal, rows, run, write, write_trace
@@ -94,6 +95,7 @@ def test_picked_runs_are_repeats_in_databases_and_archives(tmp_path):
     assert (packed["base_runs"], packed["verdict"]) == (5, "regressed")
 
 
+@pytest.mark.plain_only
 def test_drift_is_learned_from_a_quiet_history(tmp_path):
     rng, quiet, database = random.Random(1), Noise(0.003, 0.003, samples=10**7), tmp_path / "h.db"
     for _ in range(15):
@@ -189,5 +191,6 @@ def test_the_recipe_in_the_docs(tmp_path, factor, status):
         (1, {"f3": 1.3}, 17, 20),
     ],
 )
+@pytest.mark.plain_only
 def test_rates_in_twenty_seeded_comparisons(tmp_path, runs, slowed, least, most):
     assert least <= simulated_hits(Path(PROGRAM), tmp_path, 20, runs, slowed) <= most

@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+
 from bench.gate import history_shifts
 from pictures import pdf_pages
 from support import PROGRAM, refusal, rows, run
@@ -21,12 +22,14 @@ def database(tmp_path_factory):
     return path
 
 
+@pytest.mark.plain_only
 def test_a_step_in_200_runs_is_located(tmp_path):
     ((name, first),) = history_shifts(Path(PROGRAM), tmp_path / "h.db", 1, 200, {"f3": 1.1})
     assert name == "f3"
     assert abs(first - 100) <= 2
 
 
+@pytest.mark.plain_only
 def test_a_flat_history_has_no_shift(tmp_path):
     assert history_shifts(Path(PROGRAM), tmp_path / "h.db", 2, 60, {}) == []
 
