@@ -134,6 +134,16 @@ static int compare_functions(const void *a, const void *b)
     return COMPARE(((const struct strand *)a)->function, ((const struct strand *)b)->function);
 }
 
+/* In deep stacks most strands go on together, and are in order already. */
+static void sort_strands(struct strand *strands, size_t count)
+{
+    size_t sorted = 1;
+    while (sorted < count && strands[sorted - 1].function <= strands[sorted].function)
+        sorted++;
+    if (sorted < count)
+        qsort(strands, count, sizeof *strands, compare_functions);
+}
+
 /* The last to be shown comes first, since they are taken from the end. */
 static int compare_waiting(const void *left, const void *right)
 {
@@ -152,7 +162,7 @@ static void branch(struct growth *g, size_t first)
     size_t first_waiting = g->waiting.len, end = g->strands.len;
     struct strand *strands = g->strands.items;
     if (end - first > 1)
-        qsort(strands + first, end - first, sizeof *strands, compare_functions);
+        sort_strands(strands + first, end - first);
     for (size_t i = first; i < end;) {
         uint32_t function = strands[i].function;
         struct pending child = {
