@@ -14,7 +14,8 @@ WITH figures (place, figure, value, unit) AS (
            (5, 'threads', (SELECT count(*) FROM scope_track WHERE kind = 'thread'), 'count'),
            (6, 'devices', (SELECT count(*) FROM scope_device), 'count'),
            (7, 'samples', (SELECT max(metric_samples(id)) FROM scope_metric), 'count'),
-           (8, 'slices', (SELECT count(*) FROM scope_slice), 'count'),
+           (8, 'slices', iif(scope_is_filtered(), (SELECT count(*) FROM scope_slice),
+                             (SELECT sum(last_slice - first_slice + 1) FROM scope_track)), 'count'),
            (9, 'gpu_ops', (SELECT count(*) FROM scope_gpu_op), 'count'),
            (10, 'counters', (SELECT count(*) FROM scope_track WHERE kind = 'counter'), 'count'),
            (11, 'noted_records', (SELECT sum(count) FROM scope_note), 'count')
