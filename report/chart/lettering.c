@@ -47,13 +47,30 @@ PangoLayout *lettering_layout(const char *text, struct font font, double width)
     return layout;
 }
 
-double lettering_width(const char *text, struct font font)
+static int shaped_width(const char *text, struct font font)
 {
     PangoLayout *layout = lettering_layout(text, font, 0);
     int width;
     pango_layout_get_size(layout, &width, NULL);
     g_object_unref(layout);
-    return pango_units_to_double(width);
+    return width;
+}
+
+/* A layout asks about each label several times, and shaping is its main cost. */
+double lettering_width(const char *text, struct font font)
+{
+    enum { MOST_REMEMBERED = 4096 };
+    static GHashTable *widths;
+    if (!widths)
+        widths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (g_hash_table_size(widths) >= MOST_REMEMBERED)
+        g_hash_table_remove_all(widths);
+    char *key = g_strdup_printf("%d %d %s", pango_units_from_double(font.size), font.bold, text);
+    void *width;
+    if (!g_hash_table_lookup_extended(widths, key, NULL, &width))
+        width = GINT_TO_POINTER(shaped_width(text, font));
+    g_hash_table_insert(widths, key, width);
+    return pango_units_to_double(GPOINTER_TO_INT(width));
 }
 
 const char *lettering_fit(struct arena *arena, const char *text, struct font font, double width)
