@@ -13,7 +13,8 @@ enum { MOST_TOOLTIPS_IN_A_RUN = 48 };
 
 static void add_number(struct buffer *out, const char *before, double value)
 {
-    buffer_printf(out, "%s%g", before, round(value * 10) / 10 + 0.0);
+    buffer_add_text(out, before);
+    buffer_add_scaled(out, llround(value * 10), 10);
 }
 
 static void add_path_data(struct buffer *out, cairo_t *cr)

@@ -25,8 +25,11 @@ static struct str next_word(struct str *rest)
 
 static bool has_word(struct str name, struct str word)
 {
-    for (name = str_take(name, SEARCHED_BYTES); name.len;)
-        if (str_equal(next_word(&name), word))
+    const char *end = name.ptr + MIN(name.len, SEARCHED_BYTES);
+    for (const char *at = name.ptr;
+         word.len && (at = memmem(at, (size_t)(end - at), word.ptr, word.len)); at += word.len)
+        if ((at == name.ptr || !is_word_char(at[-1])) &&
+            (at + word.len == end || !is_word_char(at[word.len])))
             return true;
     return false;
 }
@@ -46,8 +49,8 @@ struct str kernel_variant(const struct table *kernels, size_t row)
     for (struct str rest = str_take(name, SEARCHED_BYTES); rest.len && rivals.len;) {
         struct str word = next_word(&rest);
         size_t shared_by = 0;
-        VEC_FOR (rival, &rivals)
-            shared_by += has_word(*rival, word);
+        for (size_t i = 0; i < rivals.len && shared_by <= fewest; i++)
+            shared_by += has_word(rivals.items[i], word);
         bool is_better =
             shared_by < fewest || (shared_by == fewest && best.len && word.len > best.len);
         if (word.len && is_better) {
