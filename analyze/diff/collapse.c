@@ -43,8 +43,11 @@ static struct remains remains_of(const struct comparison *c, const struct metric
 
 static bool looks_dead(const struct metric_comparison *m, const struct remains *remains)
 {
-    const double uneven = 2.5;
-    if (remains->judged < MIN_FUNCTIONS || 3 * remains->new_code > m->total.new)
+    const double uneven = 2.5, trifle = 0.01, handful = 20;
+    if (m->total.new < trifle * m->total.base && m->total.new < handful * m->noise.grain[1])
+        return true;
+    bool is_replaced = remains->new_code > fmax(m->total.new / 3, trifle * m->total.base);
+    if (remains->judged < MIN_FUNCTIONS || is_replaced)
         return false;
     if (remains->vanished >= MIN_FUNCTIONS && 3 * remains->vanished >= 2 * remains->judged)
         return m->total.new < m->total.base / 2;
@@ -65,7 +68,9 @@ void collapse_check(struct comparison *c)
 {
     struct metric_comparison *end = c->metrics + N_PLACES;
     for (const struct metric_comparison *m = c->metrics; m < end && !c->problems.len; m++) {
-        struct remains remains = m->metric ? remains_of(c, m) : (struct remains){0};
+        if (!m->metric)
+            continue;
+        struct remains remains = remains_of(c, m);
         if (looks_dead(m, &remains))
             VEC_PUSH(&c->problems,
                      comparison_say(c,

@@ -26,12 +26,22 @@ static bool has_kernels(const struct run_record *run)
     return has_weight(&run->profiles[PLACE_DEVICE]) && run->kernels != 0;
 }
 
+/* "cycles:P" is "cycles": perf's p and P only say how precisely an event is placed. */
+static struct str without_precision(const char *metric)
+{
+    struct str name = str_from(metric), rest = name;
+    while (str_cut_suffix(&rest, "p") || str_cut_suffix(&rest, "P"))
+        continue;
+    return str_cut_suffix(&rest, ":") || str_ends(rest, ":u") || str_ends(rest, ":k") ? rest : name;
+}
+
 /* Time is time, whatever a collector calls it; and shares have no unit. */
 static bool can_pair(const struct comparison *c, const struct profile *a, const struct profile *b)
 {
     return a->inclusive == b->inclusive &&
-           (c->by_shares ||
-            (a->unit == b->unit && (a->unit == UNIT_NS || strcmp(a->metric, b->metric) == 0)));
+           (c->by_shares || (a->unit == b->unit &&
+                             (a->unit == UNIT_NS || str_equal(without_precision(a->metric),
+                                                              without_precision(b->metric)))));
 }
 
 /* Runs that have nothing are problems already: they count as costing nothing. */

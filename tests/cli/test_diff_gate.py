@@ -47,6 +47,8 @@ def test_a_crashed_job_is_no_improvement(tmp_path, base):
         ((whole, write_trace(tmp_path / "empty.json", [])), "is empty"),
         ((base, died), "ended early"),
         ((base, write(tmp_path / "midway.folded", "main;read 40000\n")), "ended early"),
+        ((base, write(tmp_path / "at-start.folded", "_dl_start 30\n")), "ended early"),
+        ((write(tmp_path / "f", "f 5000\n"), write(tmp_path / "few", "f 3\n")), "ended early"),
         ((base, "--vs", base, base, died), "ended early"),
     ):
         assert cause in refusal("diff", *sides, "--gate")
@@ -66,6 +68,18 @@ def test_many_lost_samples_are_not_comparable(tmp_path):
 def test_runs_need_a_metric_in_common(tmp_path, base):
     assert "no metric in common" in refusal("diff", base, busy_trace(tmp_path / "t.json", 5))
     assert "nope" in refusal("diff", base, base, "--metric", "nope")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [("cycles:ppp", "cycles", 0), ("cycles:uP", "cycles:u", 0), ("cycles", "cycles:u", 2)],
+)
+def test_the_precision_of_an_event_is_no_other_metric(tmp_path, before, after, status):
+    sides = [
+        write(tmp_path / side, f"app 7 1.000000: 1000 {name}:\n\t1000 f (/bin/app)\n\n")
+        for side, name in (("base", before), ("new", after))
+    ]
+    run("diff", *sides, "--gate", status=status)
 
 
 def test_repeats_are_never_summed(tmp_path, base):
