@@ -188,7 +188,7 @@ def test_the_recipe_in_the_docs(tmp_path, factor, status):
     write_sides(tmp_path / "made", 5, 6, {"f3": factor})
     script = f"""record() {{ cp "made/$1-$run.folded" "$2"; }}
         tracelite() {{ "{PROGRAM}" "$@"; }}
-        {re.search(r"```sh(.*?)```", docs, re.S)[1]}"""
+        {re.search(r"```bash(.*?)```", docs, re.S)[1]}"""
     environment = os.environ | {"BASE_COMMIT": "1f3a", "COMMIT": "9c2e"}
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True)
     assert done.returncode == status, done.stderr
