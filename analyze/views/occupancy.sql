@@ -15,15 +15,13 @@ FROM scope_device LIMIT -1;
 -- 256 at a time; shared memory is given 128 bytes at a time. 1e9 stands for no known limit.
 CREATE TEMP VIEW computed_occupancy AS
 WITH shaped AS (
-    SELECT g.device, g.frame, g.detail, sum(g.calls) AS calls, sum(g.total_ns) AS total_ns,
-           max(g.communication) AS communication, s.grid, s.block, s.blocks, s.registers, s.shared_bytes,
+    SELECT g.device, g.detail, s.grid, s.block, s.blocks, s.registers, s.shared_bytes,
            s.occupancy_pct AS recorded_pct, d.compute_units, d.warps, d.blocks_per_unit, d.warp_size,
            d.registers_per_unit, d.shared_bytes_per_unit, d.reserved_bytes,
            (s.block_threads + d.warp_size - 1) / d.warp_size AS block_warps
-    FROM gpu_op_group AS g
+    FROM (SELECT DISTINCT device, detail FROM gpu_op_group WHERE kind = 'gpu_kernel') AS g
     LEFT JOIN launch_shape AS s ON s.id = g.detail
     LEFT JOIN device_limit AS d ON d.id = g.device
-    WHERE g.kind = 'gpu_kernel' GROUP BY g.device, g.frame, g.detail
 ), limited AS MATERIALIZED (
     SELECT *, warps / block_warps AS by_warps, coalesce(blocks_per_unit, 1e9) AS by_blocks,
            coalesce(registers_per_unit / 4 / ((registers * warp_size + 255) / 256 * 256) * 4 / block_warps,
@@ -33,15 +31,19 @@ WITH shaped AS (
 ), fitted AS MATERIALIZED (
     -- The kernel ran, so at least one block fitted, whatever the recorded limits say.
     SELECT *, max(1, min(by_warps, by_blocks, by_registers, by_shared)) AS fit FROM limited
+), kernel AS (
+    SELECT device, frame, detail, sum(calls) AS calls, sum(total_ns) AS total_ns, max(communication) AS communication
+    FROM gpu_op_group WHERE kind = 'gpu_kernel' GROUP BY device, frame, detail
 )
-SELECT *, min(100, 100.0 * fit * block_warps / warps) AS theoretical_pct,
+SELECT k.*, grid, block, blocks, registers, shared_bytes, recorded_pct, compute_units,
+       min(100, 100.0 * fit * block_warps / warps) AS theoretical_pct,
        min(100, 100.0 * min(fit, coalesce(1.0 * blocks / compute_units, fit)) * block_warps / warps) AS estimated_pct,
        CASE WHEN blocks < compute_units * coalesce(fit, 1) THEN 'grid size'
             WHEN fit * block_warps >= warps THEN 'none'
             WHEN by_warps <= fit OR by_blocks <= fit THEN 'block size'
             WHEN by_registers <= fit THEN 'registers'
             WHEN by_shared <= fit THEN 'shared memory' END AS limiter
-FROM fitted;
+FROM kernel AS k LEFT JOIN fitted AS f ON f.device IS k.device AND f.detail IS k.detail;
 
 -- Means over the launches of one shape. Counters of a kernel as a whole have no device or detail.
 CREATE TEMP VIEW measured_occupancy AS
