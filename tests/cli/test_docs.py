@@ -3,12 +3,13 @@
 import gzip
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, ROOT, event, kernel, rows, run, write, write_trace
+from support import FIXTURES, PROGRAM, ROOT, event, kernel, rows, run, write, write_trace
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 
@@ -18,8 +19,12 @@ def blocks(page, language):
 
 
 def commands(page):
-    text = "".join(blocks(page, "sh")).replace("\\\n", " ")
-    return [line for line in text.splitlines() if line.startswith("tracelite ")]
+    """Those that begin a line and are whole: a recipe's own test gives it its arguments."""
+    text = "".join(blocks(page, "sh")).replace("\
+", " ")
+    found = re.findall(r'^tracelite (?:[^"
+]|"[^"]*")*', text, re.MULTILINE)
+    return [command for command in found if "$" not in command]
 
 
 def training(path, rank):
@@ -70,6 +75,12 @@ def folder(tmp_path):
     (tmp_path / "build").mkdir()
     labels = ["--label", "branch=main", "--run", "nightly"]
     run("import", "perf.data", "--db", "runs.db", *labels, cwd=tmp_path)
+    training(tmp_path / "report.sqlite", 0)
+    for name in ("run1", "run2"):
+        shutil.copy(FIXTURES / "pgo/ir.proftext", tmp_path / f"{name}.proftext")
+    for rank in (0, 17):
+        trace = training(tmp_path / f"rank{rank}.json", rank)
+        run("import", trace, "--db", tmp_path / "fleet.db", "--run", f"nightly/{trace.name}")
     return tmp_path
 
 
