@@ -20,10 +20,8 @@ def blocks(page, language):
 
 def commands(page):
     """Those that begin a line and are whole: a recipe's own test gives it its arguments."""
-    text = "".join(blocks(page, "sh")).replace("\
-", " ")
-    found = re.findall(r'^tracelite (?:[^"
-]|"[^"]*")*', text, re.MULTILINE)
+    text = "".join(blocks(page, "sh")).replace("\\\n", " ")
+    found = re.findall(r'^tracelite (?:[^"\n]|"[^"]*")*', text, re.MULTILINE)
     return [command for command in found if "$" not in command]
 
 
