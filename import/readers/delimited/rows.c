@@ -15,7 +15,9 @@ const struct delimited_layout *delimited_first_layout(struct str head,
 {
     struct header header = {.format = format};
     bool is_text = str_find_char(str_take(head, 64), '\0') == STR_NOT_FOUND, found = false;
-    while (is_text && head.len && !found)
+    /* Every table's importer searches the whole head, which would slow down a small JSON trace. */
+    bool is_trace_events = str_contains(head, "\"ph\":");
+    while (is_text && !is_trace_events && head.len && !found)
         found = header_search(&header, str_next_line(&head));
     header_free(&header);
     return header.layout;
