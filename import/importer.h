@@ -11,6 +11,7 @@ enum match {
     MATCH_MAYBE,   /* nothing speaks against it: a format with no signature */
     MATCH_SURE,    /* it has the format's signature */
     MATCH_DIALECT, /* it is a special case of a format that another importer is sure of */
+    MATCH_OURS,    /* our own export, which may bear the marks of any dialect */
 };
 
 /* Where to look for what a profile only refers to. */

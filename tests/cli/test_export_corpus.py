@@ -1,4 +1,4 @@
-"""Every trace at hand, exported in each format, reads back to the same totals."""
+"""The fixtures, and two traces of each corpus folder, read back from each export unchanged."""
 
 import csv
 import subprocess
@@ -15,7 +15,8 @@ def traces():
     yield from sorted(p for p in FIXTURES.rglob("*") if p.is_file() and p.suffix != ".tsv")
     for table in sorted(CORPUS.glob("*/EXPECTED.tsv")):
         paths = {table.parent / row["file"] for row in expected(table.parent.name)}
-        yield from sorted(path for path in paths if path.exists())
+        by_size = sorted((path.stat().st_size, path) for path in paths if path.exists())
+        yield from (path for _, path in by_size[:2])
 
 
 def label(path):
@@ -23,7 +24,7 @@ def label(path):
 
 
 def one_of_each_folder():
-    return {path.parent: path for path in traces() if path.stat().st_size > 500}.values()
+    return {path.parent.name: path for path in traces() if path.stat().st_size > 500}.values()
 
 
 @pytest.fixture

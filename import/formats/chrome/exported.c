@@ -280,7 +280,7 @@ static bool read_exported(struct input *in, struct builder *b, const struct impo
 
 static enum match probe(struct str head)
 {
-    return str_starts(head, SIGNATURE) ? MATCH_DIALECT : MATCH_NO;
+    return str_starts(head, SIGNATURE) ? MATCH_OURS : MATCH_NO;
 }
 
 const struct importer exported_trace_importer = {
