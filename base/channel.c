@@ -3,7 +3,7 @@
 bool channel_send(struct channel *channel, void *item)
 {
     pthread_mutex_lock(&channel->lock);
-    while (!channel->closed && channel->count == CHANNEL_CAPACITY)
+    while (!channel->closed && channel->count == channel->limit)
         pthread_cond_wait(&channel->changed, &channel->lock);
     bool sent = !channel->closed;
     if (sent)

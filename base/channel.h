@@ -4,17 +4,19 @@
 #include <pthread.h>
 #include <stdbool.h>
 
-enum { CHANNEL_CAPACITY = 8 };
+enum { CHANNEL_CAPACITY = 64 };
 
 struct channel {
     pthread_mutex_t lock;
     pthread_cond_t changed;
     void *items[CHANNEL_CAPACITY];
-    unsigned first, count;
+    unsigned first, count, limit;
     bool closed;
 };
 
-#define CHANNEL_EMPTY ((struct channel){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER})
+/* It holds up to `n` items, at most CHANNEL_CAPACITY. */
+#define CHANNEL_OF(n) \
+    ((struct channel){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .limit = (n)})
 
 /* Waits for room. False, and the item stays the caller's, once the channel is closed. */
 bool channel_send(struct channel *channel, void *item);

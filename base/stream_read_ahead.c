@@ -63,7 +63,7 @@ struct stream *stream_read_ahead(struct stream *inner)
     struct read_ahead *ahead = NEW(struct read_ahead);
     ahead->stream = (struct stream){read_produced, close_read_ahead, inner->outcome};
     ahead->inner = inner;
-    ahead->blocks = CHANNEL_EMPTY;
+    ahead->blocks = CHANNEL_OF(8);
     if (pthread_create(&ahead->thread, NULL, produce_blocks, ahead) == 0)
         return &ahead->stream;
     free(ahead);

@@ -279,7 +279,8 @@ struct row_writer *row_writer_new(sqlite3 *db, int64_t run)
     struct row_writer *writer = NEW(struct row_writer);
     writer->db = db;
     writer->base = run_base(run);
-    writer->batches = CHANNEL_EMPTY;
+    /* Enough rows to go on with while the builder sorts its next track. */
+    writer->batches = CHANNEL_OF(CHANNEL_CAPACITY);
     sqlite3_create_module(db, "row_batch", &batch_module, writer);
     return writer;
 }

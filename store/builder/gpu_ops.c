@@ -55,13 +55,8 @@ static const struct anchor *find_anchor(struct anchors *anchors, int64_t id, int
 
 static void add_busy_time(struct timeline *t, uint32_t device, const struct event_head *head)
 {
-    struct busy_interval *last = t->busy.len ? &VEC_LAST(&t->busy) : NULL;
-    int64_t end_ns = head->ts_ns + head->dur_ns;
-    if (last && last->device == device && head->ts_ns >= last->start_ns &&
-        head->ts_ns <= last->end_ns)
-        last->end_ns = MAX(last->end_ns, end_ns);
-    else
-        VEC_PUSH(&t->busy, (struct busy_interval){device, head->ts_ns, end_ns});
+    *(struct event_head *)event_list_add(&t->busy, sizeof *head) =
+        (struct event_head){head->ts_ns, head->dur_ns, .subject = device};
 }
 
 static void weigh(struct queue_pass *pass, const struct event_head *head, uint32_t stack,

@@ -52,29 +52,21 @@ static void write_kernel_counters(struct timeline *t)
     }
 }
 
-static int compare_busy(const void *left, const void *right)
-{
-    const struct busy_interval *a = left, *b = right;
-    return a->device != b->device ? COMPARE(a->device, b->device)
-                                  : COMPARE(a->start_ns, b->start_ns);
-}
-
 static void sum_busy_time(struct timeline *t)
 {
-    VEC_SORT(&t->busy, compare_busy);
-    int64_t covered_ns = 0;
-    VEC_FOR (interval, &t->busy) {
-        if (interval == t->busy.items || interval->device != interval[-1].device)
-            covered_ns = interval->start_ns;
-        if (__builtin_add_overflow(t->idle_ns, MAX(interval->start_ns - covered_ns, 0),
-                                   &t->idle_ns) ||
-            __builtin_add_overflow(t->busy_ns,
-                                   MAX(interval->end_ns - MAX(covered_ns, interval->start_ns), 0),
-                                   &t->busy_ns))
+    struct maybe *covered = NEW_ARRAY(struct maybe, t->busy.count ? t->b->devices.len : 0);
+    struct event_reader *reader = event_reader_open(&t->busy, &t->b->spill);
+    for (const struct event_head *op; (op = event_reader_next(reader, &t->b->failure));) {
+        int64_t from_ns = covered[op->subject].known ? covered[op->subject].value : op->ts_ns;
+        int64_t until_ns = MAX(from_ns, op->ts_ns + op->dur_ns);
+        if (__builtin_add_overflow(t->idle_ns, MAX(op->ts_ns - from_ns, 0), &t->idle_ns) ||
+            __builtin_add_overflow(t->busy_ns, until_ns - MAX(from_ns, op->ts_ns), &t->busy_ns))
             builder_fail(t->b, "the devices' times add up to more than 64 bits can hold");
-        covered_ns = MAX(covered_ns, interval->end_ns);
+        covered[op->subject] = known(until_ns);
         t->has_gpu_times = true;
     }
+    event_reader_close(reader);
+    free(covered);
 }
 
 static void write_capture(struct timeline *t)
@@ -95,7 +87,6 @@ static void write_capture(struct timeline *t)
     VEC_FREE(&t->launches.list);
     VEC_FREE(&t->flow_points.list);
     sum_busy_time(t);
-    VEC_FREE(&t->busy);
     VEC_FREE(&t->counted_ops);
     id_map_free(&t->counted_ids);
 }

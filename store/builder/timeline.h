@@ -17,11 +17,6 @@ struct anchors {
     size_t last_found;
 };
 
-struct busy_interval {
-    uint32_t device;
-    int64_t start_ns, end_ns;
-};
-
 struct counted_op {
     uint32_t op, frame;
 };
@@ -35,7 +30,7 @@ struct timeline {
     /* Of the capture at hand. */
     struct capture *capture;
     struct anchors launches, flow_points;
-    VEC(struct busy_interval) busy;
+    struct event_list busy;    /* bare heads, whose subject is a device */
     struct id_map counted_ids; /* correlation -> counted_ops */
     VEC(struct counted_op) counted_ops;
 

@@ -18,7 +18,7 @@ SCALE = 2_100_000  # events in about 500 MB
 
 def importers(bench: Bench) -> None:
     names = sorted(path.stem for path in Path(__file__).parent.glob("generators/*.py"))
-    database, baseline = bench.imported(bench.generated("kineto", LARGER))
+    database, baseline = bench.imported(bench.generated("kineto", LARGER), repeats=7)
     with contextlib.closing(sqlite3.connect(database)) as db:
         # Kineto's arrows repeat its correlation ids, and would flatter it as events.
         json_seconds = baseline.seconds / db.execute("SELECT count(*) FROM slices").fetchone()[0]
