@@ -60,7 +60,6 @@ void pages_add_rule(struct pages *pages, enum ink ink)
 
 void pages_add_figure(struct pages *pages, struct drawing drawing)
 {
-    pages_need(pages, fmin(drawing.height, pages->body.height / 2));
     double scale = fmin(1, pages_room(pages) / drawing.height);
     struct page *page = &VEC_LAST(&pages->list);
     VEC_PUSH(&page->figures, (struct figure){drawing, {pages->body.x, pages->y}, scale});

@@ -134,3 +134,13 @@ def test_real_reports_have_no_colliding_text(tmp_path, source):
 def test_format_sends_a_pdf_to_standard_output():
     done = run("report", "-", "--format", "pdf", "-o", "-", stdin="main;work 1\n")
     assert done.stdout.startswith("%PDF")
+
+
+@needs_corpus
+def test_a_heading_stays_with_a_chart_that_only_just_fits(tmp_path):
+    ranks = sorted(CORPUS.glob("kineto/nccl-128-rank*"))
+    run("report", *ranks, "-o", tmp_path / "report.pdf")
+    [page] = [
+        page for page in pdf_pages(tmp_path / "report.pdf") if "of the top kernels\nThe dot" in page
+    ]
+    assert "Time of one launch" in page.split("The dot")[1]
