@@ -8,12 +8,18 @@ enum { TABLE_SIZE = 1 << 20, ROUNDS = 50, UNIT = 40000 };
 
 static uint32_t table[TABLE_SIZE];
 
-#define WORKER(name, step)                                                  \
-    __attribute__((noipa)) static uint64_t name(uint64_t state, long count) \
-    {                                                                       \
-        for (long i = 0; i < count; i++)                                    \
-            state = (step);                                                 \
-        return state;                                                       \
+#if __has_attribute(noipa)
+#define KEPT_APART noipa
+#else
+#define KEPT_APART noinline
+#endif
+
+#define WORKER(name, step)                                                       \
+    __attribute__((KEPT_APART)) static uint64_t name(uint64_t state, long count) \
+    {                                                                            \
+        for (long i = 0; i < count; i++)                                         \
+            state = (step);                                                      \
+        return state;                                                            \
     }
 
 WORKER(planted, state * 6364136223846793005U + (state >> 29))
