@@ -75,7 +75,6 @@ def command_seconds(bench: Bench, trace: Path) -> dict[str, float]:
         "report (PDF)": ["report", db, "-o", f"{out}.pdf"],
         "diff": ["diff", db, db],
         "trend": ["trend", db],
-        "merge": ["merge", db, db, "-o", f"{out}.folded"],
         "export (pprof)": ["export", db, "--format", "pprof", "-o", out],
         "export (Chrome)": ["export", db, "--format", "chrome", "-o", out],
         "doctor": ["doctor", db],
@@ -83,6 +82,7 @@ def command_seconds(bench: Bench, trace: Path) -> dict[str, float]:
     }
     seconds = {"import": load.seconds}
     seconds |= {name: bench.command(*words, repeats=1).seconds for name, words in readers.items()}
+    seconds["merge"] = bench.fresh(out.with_suffix(".db"), "merge", db, db, "-o", repeats=1).seconds
     seconds["pack"] = bench.fresh(archive, "pack", db, "-o", repeats=1).seconds
     seconds["unpack"] = bench.fresh(
         bench.scratch / "back.db", "unpack", archive, "-o", repeats=1
