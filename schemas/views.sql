@@ -57,23 +57,32 @@ LEFT JOIN track AS t ON t.key = r.base + x.track
 LEFT JOIN metric AS m ON m.key = r.base + x.metric
 LEFT JOIN args AS a ON a.key = r.base + x.args;
 
--- Host slices and timed GPU operations alike.
+-- Host slices and timed GPU operations alike. Names and arguments are subqueries outside the
+-- union, so that SQLite looks up only those that a query asks for.
 CREATE VIEW slices AS
-SELECT t.run, t.process, t.thread, coalesce(c.text, nullif(f.kind, 'code')) AS category,
-       n.text AS name, x.ts_ns, x.dur_ns, x.self_ns, x.depth, t.rank, t.pid, t.tid, t.device,
-       f.kind, json_patch(a.json, json_object(coalesce(a.name1, ''), x.id1,
-           coalesce(a.name2, ''), x.id2, coalesce(a.name3, ''), x.id3)) AS args
-FROM tracks AS t
-CROSS JOIN slice AS x ON x.key BETWEEN t.base + t.first_slice AND t.base + t.last_slice
-LEFT JOIN frame AS f ON f.key = t.base + x.frame
-LEFT JOIN function AS fn ON fn.key = t.base + f.function
-LEFT JOIN string AS n ON n.key = t.base + coalesce(f.label, fn.name)
-LEFT JOIN string AS c ON c.key = t.base + f.category
-LEFT JOIN args AS a ON a.key = t.base + x.args
-UNION ALL
-SELECT run, process, thread, category, name, ts_ns, dur_ns, dur_ns, 0, rank, pid, queue, device,
-       'gpu_' || kind, args
-FROM gpu_ops WHERE ts_ns IS NOT NULL;
+SELECT x.run, x.process, x.thread,
+       (SELECT coalesce((SELECT text FROM string WHERE key = x.base + f.category),
+                        x.work, nullif(f.kind, 'code'))
+        FROM frame AS f WHERE f.key = x.base + x.frame) AS category,
+       (SELECT n.text FROM frame AS f
+        CROSS JOIN function AS fn ON fn.key = x.base + f.function
+        CROSS JOIN string AS n ON n.key = x.base + coalesce(f.label, fn.name)
+        WHERE f.key = x.base + x.frame) AS name,
+       x.ts_ns, x.dur_ns, x.self_ns, x.depth, x.rank, x.pid, x.tid, x.device,
+       coalesce('gpu_' || x.work, (SELECT kind FROM frame WHERE key = x.base + x.frame)) AS kind,
+       (SELECT json_patch(a.json, json_object(coalesce(a.name1, ''), x.id1,
+                   coalesce(a.name2, ''), x.id2, coalesce(a.name3, ''), x.id3))
+        FROM args AS a WHERE a.key = x.base + x.args) AS args
+FROM (SELECT t.run, t.base, t.process, t.thread, t.rank, t.pid, t.tid, t.device, s.frame, s.ts_ns,
+             s.dur_ns, s.self_ns, s.depth, NULL AS work, s.args, s.id1, s.id2, s.id3
+      FROM tracks AS t
+      CROSS JOIN slice AS s ON s.key BETWEEN t.base + t.first_slice AND t.base + t.last_slice
+      UNION ALL
+      SELECT t.run, t.base, t.process, t.thread, t.rank, t.pid, t.tid, t.device, o.frame, o.ts_ns,
+             o.dur_ns, o.dur_ns, 0, o.kind, o.args, o.id1, o.id2, o.id3
+      FROM tracks AS t
+      CROSS JOIN gpu_op AS o ON o.key BETWEEN t.base + t.first_gpu_op AND t.base + t.last_gpu_op
+      WHERE o.ts_ns IS NOT NULL) AS x;
 
 CREATE VIEW gpu_ops AS
 SELECT t.run, t.rank, t.device, t.tid AS queue, x.kind, n.text AS name, x.ts_ns, x.dur_ns, x.bytes,
