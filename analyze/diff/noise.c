@@ -107,7 +107,14 @@ static void find_speeds(struct noise *noise, const double *const *series, size_t
     free(ratios);
 }
 
-/* The variance beyond counting that most functions have. A wild one counts only so far. */
+/* The most that a function with the pooled variance would show by chance. */
+static double plausible_variance(const struct scatter *s, double pooled)
+{
+    return (pooled + s->counting) * (1 + 4 * sqrt(2 / fmax(s->spread.df, 1)));
+}
+
+/* The variance beyond counting that most functions have. While the wild ones are the fewer, they
+ * are left to their own runs, so that they do not blur the steady ones; else they count so far. */
 static struct spread pool_functions(const struct noise *noise, const double *const *series,
                                     size_t count, double allowance)
 {
@@ -121,10 +128,16 @@ static struct spread pool_functions(const struct noise *noise, const double *con
     }
     for (int round = 0; pooled.df > 0 && round < 12; round++) {
         double sum = 0, weights = 0;
+        size_t n_wild = 0, n_seen = 0;
         for (const struct scatter *s = scatters; s < scatters + count; s++) {
-            double expected = pooled.variance + s->counting;
-            double weight = s->spread.df / squared(expected);
-            double most = expected * (1 + 4 * sqrt(2 / fmax(s->spread.df, 1)));
+            n_seen += s->spread.df > 0;
+            n_wild += s->spread.variance > plausible_variance(s, pooled.variance);
+        }
+        for (const struct scatter *s = scatters; s < scatters + count; s++) {
+            double weight = s->spread.df / squared(pooled.variance + s->counting);
+            double most = plausible_variance(s, pooled.variance);
+            if (s->spread.variance > most && n_wild * 2 <= n_seen)
+                continue;
             sum += weight * (fmin(s->spread.variance, most) - s->counting);
             weights += weight;
         }

@@ -208,3 +208,16 @@ def test_the_recipe_in_the_docs(tmp_path, factor, status):
 @pytest.mark.plain_only
 def test_rates_in_twenty_seeded_comparisons(tmp_path, runs, slowed, least, most):
     assert least <= simulated_hits(Path(PROGRAM), tmp_path, 20, runs, slowed) <= most
+
+
+def test_a_few_wild_functions_do_not_hide_a_change_in_a_steady_one(tmp_path):
+    rng, sides = random.Random(1), {"base": [], "new": []}
+    for side, paths in sides.items():
+        for repeat in range(5):
+            costs = {f"steady{i}": rng.lognormvariate(0, 0.01) for i in range(6)}
+            costs |= {f"wild{i}": rng.lognormvariate(0, 0.3) for i in range(4)}
+            costs["steady0"] *= 1.1 if side == "new" else 1
+            lines = "".join(f"main;{name} {round(cost * 1e5)}\n" for name, cost in costs.items())
+            paths.append(write(tmp_path / f"{side}{repeat}.folded", lines))
+    found = rows("diff", *sides["base"], "--vs", *sides["new"])["rows"]
+    assert [row["function"] for row in found if row["verdict"] == "regressed"] == ["steady0"]
