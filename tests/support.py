@@ -104,3 +104,8 @@ def busy_trace(path, launches, seed=1):
             kernel(f"kernel{kind}", ts + 30, rng.randrange(1, 50_000) / 1000, correlation=i),
         ]
     return write_trace(path, events)
+
+
+def cases(values, name):
+    """Named parameters. Unlike pytest's ids=, it copes with an empty list: no corpus."""
+    return [pytest.param(value, id=name(value)) for value in values]

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support import CORPUS, PROGRAM, expected, needs_corpus, rows, run, sql
+from support import CORPUS, PROGRAM, cases, expected, needs_corpus, rows, run, sql
 
 pytestmark = needs_corpus
 
@@ -26,7 +26,7 @@ def costs(*words):
 
 
 @pytest.mark.parametrize(
-    "path", samples_of_each_folder(), ids=lambda p: f"{p.parent.name}/{p.name}"
+    "path", cases(samples_of_each_folder(), lambda p: f"{p.parent.name}/{p.name}")
 )
 def test_the_ways_agree(path, tmp_path):
     db, merged = tmp_path / "run.db", tmp_path / "sum.db"

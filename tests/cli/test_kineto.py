@@ -7,6 +7,7 @@ import pytest
 from support import (
     CORPUS,
     FIXTURES,
+    cases,
     event,
     expected,
     hotspots,
@@ -138,8 +139,10 @@ def test_xpu_queues_and_copies(tmp_path):
 @needs_corpus
 @pytest.mark.parametrize(
     "row",
-    [row for row in expected("kineto") if row["quantity"] == "linked_gpu_ops"],
-    ids=lambda row: row["file"],
+    cases(
+        [row for row in expected("kineto") if row["quantity"] == "linked_gpu_ops"],
+        lambda row: row["file"],
+    ),
 )
 def test_links_in_real_traces(row):
     linked = sql(CORPUS / "kineto" / row["file"], "SELECT count(launch_ts_ns) FROM gpu_ops")

@@ -8,6 +8,7 @@ from native_program import tool
 from support import (
     CORPUS,
     FIXTURES,
+    cases,
     expected,
     hotspots,
     needs_corpus,
@@ -145,8 +146,10 @@ def test_a_merge_equals_llvms_own_and_clang_takes_it(tmp_path, generate, use):
 @needs_corpus
 @pytest.mark.parametrize(
     "row",
-    [row for row in expected("pgo") if row["quantity"] in ("calls", "functions")],
-    ids=lambda row: f"{row['file']}-{row['subject']}",
+    cases(
+        [row for row in expected("pgo") if row["quantity"] in ("calls", "functions")],
+        lambda row: f"{row['file']}-{row['subject']}",
+    ),
 )
 def test_the_corpus_counts(row):
     found = rows("hotspots", CORPUS / "pgo" / row["file"], "--limit", 0)

@@ -8,7 +8,7 @@ import struct
 import pytest
 
 from native_program import tool
-from support import CORPUS, FIXTURES, expected, hotspots, needs_corpus, rows, run, write
+from support import CORPUS, FIXTURES, cases, expected, hotspots, needs_corpus, rows, run, write
 from windows_program import (
     build,
     id_from_directory,
@@ -261,7 +261,7 @@ def check_procedures(tmp_path, row):
 
 @needs_corpus
 @pytest.mark.parametrize(
-    "row", expected("pdb"), ids=lambda row: f"{row['file']}-{row['quantity']}-{row['subject']}"
+    "row", cases(expected("pdb"), lambda row: f"{row['file']}-{row['quantity']}-{row['subject']}")
 )
 def test_the_corpus(tmp_path, row):
     if row["quantity"] in ("guid", "age", "image_base"):

@@ -10,6 +10,7 @@ import pytest
 from support import (
     CORPUS,
     FIXTURES,
+    cases,
     expected,
     hotspots,
     needs_corpus,
@@ -223,7 +224,7 @@ def module_rows():
 
 
 @needs_corpus
-@pytest.mark.parametrize("row", module_rows(), ids=lambda row: f"{row['file']}:{row['subject']}")
+@pytest.mark.parametrize("row", cases(module_rows(), lambda row: f"{row['file']}:{row['subject']}"))
 def test_corpus_cost_by_module(row):
     found = rows("analyze", "modules", CORPUS / "perf-data" / row["file"])
     assert {each["module"]: each["self"] for each in found}[row["subject"]] == int(row["value"])
@@ -232,8 +233,10 @@ def test_corpus_cost_by_module(row):
 @needs_corpus
 @pytest.mark.parametrize(
     "row",
-    [row for row in expected("perf-data") if row["origin"].startswith("needs symbols")],
-    ids=lambda row: f"{row['file']}:{row['quantity']}",
+    cases(
+        [row for row in expected("perf-data") if row["origin"].startswith("needs symbols")],
+        lambda row: f"{row['file']}:{row['quantity']}",
+    ),
 )
 def test_corpus_rows_that_need_symbols(row):
     found = hotspots(CORPUS / "perf-data" / row["file"], "--symbols", CORPUS / "perf-data")
