@@ -9,7 +9,7 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config fonts-liberation fonts-dejavu-core \
                   $(foreach need,$(BUILD_NEEDS),$(lastword $(subst :, ,$(need))))
 TEST_PACKAGES := libcmocka-dev poppler-utils python3 python3-pytest python3-pytest-xdist sqlite3 zstd
 TEST_PACKAGES += dpkg-dev git groff-base time zsh
-TEST_PACKAGES += chromium chromium-driver python3-selenium
+TEST_PACKAGES += chromium chromium-driver fonts-noto-cjk python3-selenium
 TEST_PACKAGES += g++ clang lld llvm linux-perf
 TEST_PACKAGES += libclang-rt-dev locales valgrind
 TEST_PACKAGES += python3-distributed
