@@ -35,3 +35,14 @@ static inline const char *buffer_text(const struct buffer *buffer)
 {
     return buffer_str(buffer).ptr;
 }
+
+/* Seven bits a byte, the lowest first, as in protobuf and in our archives. */
+static inline void buffer_add_varint(struct buffer *out, uint64_t value)
+{
+    char *room = buffer_room(out, 10);
+    size_t len = 0;
+    for (; value >= 0x80; value >>= 7)
+        room[len++] = (char)(value | 0x80);
+    room[len++] = (char)value;
+    buffer_resize(out, out->len + len);
+}

@@ -89,9 +89,3 @@ void json_put_integer_member(struct buffer *out, const char *key, int64_t value)
     json_put_key(out, str_from(key));
     json_put_integer(out, value);
 }
-
-void json_put_real_member(struct buffer *out, const char *key, double value)
-{
-    json_put_key(out, str_from(key));
-    json_put_real(out, value);
-}

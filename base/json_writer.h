@@ -19,4 +19,3 @@ void json_put_raw(struct buffer *out, struct str json);
 /* A key with its value. */
 void json_put_string_member(struct buffer *out, const char *key, struct str text);
 void json_put_integer_member(struct buffer *out, const char *key, int64_t value);
-void json_put_real_member(struct buffer *out, const char *key, double value);

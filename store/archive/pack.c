@@ -35,9 +35,9 @@ static void write_types_and_texts(struct packed_bytes *out, const struct chunk_c
     struct str types = {(const char *)column->types.items, column->types.len};
     bool is_uniform = memcmp(types.ptr, types.ptr + 1, types.len - 1) == 0;
     wire_put_text(&out->bytes, is_uniform ? str_take(types, 1) : types);
-    wire_put_varint(&out->bytes, column->texts.len);
+    buffer_add_varint(&out->bytes, column->texts.len);
     VEC_FOR (text, &column->texts)
-        wire_put_varint(&out->bytes, text->len);
+        buffer_add_varint(&out->bytes, text->len);
     packed_break(out);
     VEC_FOR (text, &column->texts)
         buffer_add(&out->bytes, *text);
@@ -52,7 +52,7 @@ static bool write_numbers(struct packed_bytes *out, const struct chunk *chunk,
     wire_put_text(&out->bytes, recipe->a);
     wire_put_text(&out->bytes, recipe->b);
     wire_put_text(&out->bytes, recipe->context);
-    wire_put_varint(&out->bytes, recipe->noisy);
+    buffer_add_varint(&out->bytes, recipe->noisy);
     struct prediction p;
     bool ok = chunk_predict(chunk, recipe, column, &p, err);
     uint64_t *residuals =
@@ -148,8 +148,8 @@ static bool write_chunk(struct packer *packer, struct packed_bytes *out, struct 
     static const struct recipe defaults[] = {{PREDICT_NOVEL}, {PREDICT_PREVIOUS}};
     size_t n_columns = packer->table->columns.len;
     wire_put_text(&out->bytes, str_from(packer->table->name));
-    wire_put_varint(&out->bytes, packer->chunk.n_rows);
-    wire_put_varint(&out->bytes, n_columns);
+    buffer_add_varint(&out->bytes, packer->chunk.n_rows);
+    buffer_add_varint(&out->bytes, n_columns);
     bool ok = write_column(packer, 0, &defaults[1], 1, out, err) &&
               write_declared_columns(packer, out, err);
     for (size_t i = 0; ok && i < n_columns; i++)

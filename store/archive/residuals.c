@@ -133,14 +133,14 @@ void residuals_write(struct packed_bytes *out, const struct prediction *p,
     struct typical *typicals = noisy ? typicals_new(p) : NULL;
     struct buffer symbols = {0}, bits = {0};
     size_t n_bits = 0;
-    wire_put_varint(&out->bytes, (uint64_t)divisor);
+    buffer_add_varint(&out->bytes, (uint64_t)divisor);
     for (size_t row = 0; row < p->n_rows; row++) {
         if (!p->present[row])
             continue;
         uint64_t value =
             divisor > 1 ? (uint64_t)((int64_t)residuals[row] / divisor) : residuals[row];
         if (!noisy) {
-            wire_put_varint(&out->bytes, zigzag(value));
+            buffer_add_varint(&out->bytes, zigzag(value));
             continue;
         }
         struct typical *t = &typicals[p->context[row]];

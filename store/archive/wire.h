@@ -4,16 +4,6 @@
 #include "base/buffer.h"
 #include "base/bytes.h"
 
-static inline void wire_put_varint(struct buffer *out, uint64_t value)
-{
-    char *room = buffer_room(out, 10);
-    size_t len = 0;
-    for (; value >= 0x80; value >>= 7)
-        room[len++] = (char)(value | 0x80);
-    room[len++] = (char)value;
-    buffer_resize(out, out->len + len);
-}
-
 static inline uint64_t wire_varint(struct bytes *from)
 {
     uint64_t value = 0;
@@ -28,7 +18,7 @@ static inline uint64_t wire_varint(struct bytes *from)
 
 static inline void wire_put_text(struct buffer *out, struct str text)
 {
-    wire_put_varint(out, text.len);
+    buffer_add_varint(out, text.len);
     buffer_add(out, text);
 }
 

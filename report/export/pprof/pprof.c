@@ -163,7 +163,7 @@ static void add_locations(struct profile *p, struct buffer *list, uint32_t node,
         if (!written[id])
             add_location(p, id);
         written[id] = true;
-        wire_add_varint(list, id);
+        buffer_add_varint(list, id);
         while (joins_caller(p, node))
             node = p->nodes[node].parent;
     }
@@ -184,7 +184,7 @@ static void add_samples(struct profile *p, const stack_weights *weights)
             const struct stack_weight *next = &weights->items[i];
             bool has_value = i < weights->len && next->track == first->track &&
                              next->node == first->node && next->metric == (*type)->id;
-            wire_add_varint(&list, has_value ? (uint64_t)next->value : 0);
+            buffer_add_varint(&list, has_value ? (uint64_t)next->value : 0);
             i += has_value;
         }
         wire_move(&message, SAMPLE_VALUE, &list);
